@@ -1,0 +1,72 @@
+import { ProjectError } from '../errors/problem.js';
+import { type ClassRecord, type MemberRecord, openRecord, type ValueRecord } from './records.js';
+
+/** Serves as a legacy and as a standard decorator. */
+export type Decorator = (target: object | undefined, context?: unknown, detail?: unknown) => void;
+
+interface StandardContext {
+  kind: string;
+  name?: string | symbol;
+  static?: boolean;
+  private?: boolean;
+  metadata?: object;
+}
+
+/** What a decorator may be put on, and what it then records. */
+interface Places {
+  class?(record: ClassRecord): void;
+  member?(record: MemberRecord): void;
+  parameter?(record: ValueRecord): void;
+}
+
+interface Site {
+  holder?: object;
+  member?: string | symbol;
+  isStatic: boolean;
+  index?: number;
+}
+
+function siteOf(target: object | undefined, context: unknown, detail: unknown): Site {
+  if (typeof context === 'object' && context !== null) {
+    const { kind, name, metadata, static: isStatic = false, private: isPrivate } = context as StandardContext;
+    const member = isPrivate ? Symbol(String(name)) : name;
+    return { holder: metadata, member: kind === 'class' ? undefined : member, isStatic };
+  }
+  const isStatic = typeof target === 'function';
+  const index = typeof detail === 'number' ? detail : undefined;
+  return { holder: isStatic ? target : target?.constructor, member: context as Site['member'], isStatic, index };
+}
+
+function misused(message: string, fix: string): ProjectError {
+  return new ProjectError({ code: 'misplaced-decorator', message, fix });
+}
+
+function memberOf(record: ClassRecord, member: string, isStatic = false): MemberRecord {
+  const members = isStatic ? record.statics : record.members;
+  if (!members.has(member)) members.set(member, {});
+  return members.get(member)!;
+}
+
+/** Makes the decorator called `name`. */
+export function recording(name: string, places: Places): Decorator {
+  return (target, context, detail) => {
+    const { holder, member, isStatic, index } = siteOf(target, context, detail);
+    if (!holder) {
+      throw misused(`@${name} was given no decorator metadata.`, 'Standard decorators need TypeScript 5.2 or later.');
+    }
+    if (typeof member === 'symbol') {
+      throw misused(`@${name} is on ${String(member.description)}, which has no public name.`, 'Give it a plain name.');
+    }
+    const record = openRecord(holder);
+    if (member === undefined && index === undefined && places.class) return places.class(record);
+    if (member !== undefined && index === undefined && places.member) {
+      return places.member(memberOf(record, member, isStatic));
+    }
+    if (index !== undefined && places.parameter) {
+      const method = member === undefined ? memberOf(record, 'constructor') : memberOf(record, member, isStatic);
+      return places.parameter(((method.parameters ??= [])[index] ??= {}));
+    }
+    const allowed = Object.keys(places).map((place) => `a ${place}`);
+    throw misused(`@${name} cannot be used on ${member ?? 'a class'}.`, `Put it on ${allowed.join(' or ')}.`);
+  };
+}

@@ -1,0 +1,2 @@
+export * from '../config/json-file.js';
+export * from '../config/text-file.js';

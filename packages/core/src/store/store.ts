@@ -1,0 +1,4 @@
+/** State that several nodes share. */
+export interface Store {
+  close(): Promise<void>;
+}
