@@ -1,0 +1,3 @@
+export * from '../serve/app.js';
+export * from '../serve/empty-registry.js';
+export * from '../serve/stdout-guard.js';
