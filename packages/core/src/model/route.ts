@@ -1,17 +1,36 @@
-/** How a tool's call becomes a request. */
-export interface RouteCall {
+export type Framework = 'nest' | 'routing-controllers' | 'tsoa';
+
+/** What a controller method answers to. The application may add a prefix, a module's path and a default version. */
+export interface RouteAddress {
+  framework: Framework;
+  /** In capitals, or `ALL`. */
   verb: string;
+  /** The controller's path and the method's, in the router's syntax: `/users/:id`. With `regex`, an expression's source. */
   path: string;
+  regex?: true;
+  /** Each version that it answers to. `null` is Nest's `VERSION_NEUTRAL`. */
+  versions?: (string | null)[];
+  /** The one host that it answers to. */
+  host?: string;
 }
 
-/** A scanned route, served or not. */
-export interface KnownRoute {
-  verb: string;
-  path: string;
+/** A scanned route, served or not. A method with several paths or verbs has one for each. */
+export interface KnownRoute extends RouteAddress {
+  /** `Class.method`, as in the method's entry. */
+  label: string;
+}
+
+/** How a tool's call becomes a request. */
+export interface RouteCall extends RouteAddress {
+  /** For a tool with its own `input`: where the arguments that are no path variable go. */
+  input?: { query: string[]; body: string[]; others: 'query' | 'body' };
+  /** Keys that `@McpIgnore` takes out of the response. */
+  withheld?: string[];
 }
 
 /** Where in the request an argument goes. */
 export interface RoutePlace {
   in: 'path' | 'query' | 'body';
+  /** The path variable, query key or body key. Without it, the value is the whole query or body. */
   key?: string;
 }

@@ -1,0 +1,3 @@
+import { defineParser } from '@class2mcp/core';
+
+export default defineParser({});
