@@ -1,0 +1,3 @@
+export * from '../store/memory-store.js';
+export type * from '../store/store.js';
+export * from '../telemetry/failure-log.js';
