@@ -26,8 +26,11 @@ function firstRepeatedKey(node: jsonc.Node): jsonc.Node | undefined {
   return undefined;
 }
 
-/** Reads JSON as editors save it: comments and trailing commas too. A fault is a `ProjectError` with this `code`. */
-export function readJsonFile(file: string, code: string): DataFile {
+/**
+ * Reads JSON as editors save it: comments and trailing commas too. A fault is a `ProjectError` with this `code`. So is
+ * a repeated key, unless `repeats` allows it.
+ */
+export function readJsonFile(file: string, code: string, { repeats = false } = {}): DataFile {
   const text = readTextFile(file);
   const errors: jsonc.ParseError[] = [];
   const tree = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -45,7 +48,7 @@ export function readJsonFile(file: string, code: string): DataFile {
       'Mend it there. Keys and text take straight double quotes.',
     );
   }
-  const repeated = tree && firstRepeatedKey(tree);
+  const repeated = tree && !repeats && firstRepeatedKey(tree);
   if (repeated) fail(repeated.offset, `The key "${repeated.value}" is there twice.`, 'Keep one of them.');
   const locate = (path: PropertyKey[]): Location => {
     const node = tree && jsonc.findNodeAtLocation(tree, path as jsonc.JSONPath);
