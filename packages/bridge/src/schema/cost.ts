@@ -1,0 +1,66 @@
+import { Script, createContext, type Context } from 'node:vm';
+import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { forEachSubschema, type Schema } from './keywords.js';
+import { SchemaFault } from './normalise.js';
+import { mayBacktrack } from './pattern.js';
+
+const SAME_VALUE = new Set(['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'dependentSchemas']);
+const MAX_EXPANSION = 10_000;
+export const CHECK_LIMIT_MS = 1000;
+
+export interface Cost {
+  recursive: boolean;
+  /** A short value could keep the validator busy for a long time. */
+  unbounded: boolean;
+}
+
+type Resolve = (reference: string) => Schema;
+
+/** Counts subschemas as if every `$ref` were written out. A cycle counts as infinite. */
+function expansion(resolve: Resolve, follows: (keyword: string) => boolean): (schema: Schema) => number {
+  const sizes = new Map<Schema, number>();
+  return function size(schema: Schema): number {
+    if (!isRecord(schema)) return 1;
+    const known = sizes.get(schema);
+    if (known !== undefined) return known;
+    sizes.set(schema, Infinity);
+    let total = typeof schema.$ref === 'string' ? 1 + size(resolve(schema.$ref)) : 1;
+    forEachSubschema(schema, (child, keyword) => {
+      if (follows(keyword)) total += size(child);
+    });
+    sizes.set(schema, total);
+    return total;
+  };
+}
+
+/** Throws a `SchemaFault` for references that loop or multiply without moving into the value. */
+export function costOf(root: JsonSchema, resolve: Resolve): Cost {
+  const onOneValue = expansion(resolve, (keyword) => SAME_VALUE.has(keyword));
+  let slow = false;
+  let refers = false;
+  (function visit(schema: Schema): void {
+    if (!isRecord(schema)) return;
+    if (schema.$ref !== undefined) {
+      refers = true;
+      if (onOneValue(schema) > MAX_EXPANSION) throw new SchemaFault('its references loop or multiply without end');
+    }
+    const patterns = [schema.pattern ?? [], Object.keys(schema.patternProperties ?? {})].flat() as string[];
+    slow ||= patterns.some(mayBacktrack);
+    forEachSubschema(schema, visit);
+  })(root);
+  const size = refers ? expansion(resolve, (keyword) => keyword !== '$defs')(root) : 0;
+  return { recursive: size === Infinity, unbounded: slow || size > MAX_EXPANSION };
+}
+
+let watched: { script: Script; context: Context } | undefined;
+
+/** Only `vm` can interrupt a regular expression. Its script is this fixed text, and holds nothing of a schema. */
+export function withinTimeLimit<T>(work: () => T): T {
+  watched ??= { script: new Script('work()'), context: createContext({}) };
+  watched.context.work = work;
+  try {
+    return watched.script.runInContext(watched.context, { timeout: CHECK_LIMIT_MS }) as T;
+  } finally {
+    watched.context.work = undefined;
+  }
+}
