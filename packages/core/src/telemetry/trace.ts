@@ -1,3 +1,4 @@
+import { context, propagation, trace } from '@opentelemetry/api';
 import type { Awaitable } from '../model/json.js';
 
 /** One MCP request, as its span describes it. */
@@ -31,4 +32,11 @@ export function isTracing(): boolean {
 export async function traced<T>(request: TracedRequest, run: () => Awaitable<T>): Promise<T> {
   spans ??= await import('./spans.js');
   return spans.inSpan(request, run);
+}
+
+/** Continues the trace in the HTTP headers, unless the application's own instrumentation has. `_meta` outranks both. */
+export function inCallersTrace<T>(header: (name: string) => string | null | undefined, run: () => T): T {
+  if (!isTracing() || trace.getActiveSpan()) return run();
+  const getter = { keys: () => propagation.fields(), get: (_: unknown, key: string) => header(key) ?? undefined };
+  return context.with(propagation.extract(context.active(), undefined, getter), run);
 }
