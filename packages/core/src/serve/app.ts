@@ -1,8 +1,143 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type CallToolResult, InMemoryTransport, type ServerCapabilities } from '@modelcontextprotocol/server';
+import { LOCAL_CALLER } from '../access/caller.js';
+import { createGate } from '../access/gate.js';
 import type { Registry } from '../call/registry.js';
+import { resolveLimits } from '../limits/limits.js';
+import { createRateLimit } from '../limits/rate.js';
+import { createMemoryStore } from '../store/memory-store.js';
+import { logFailure } from '../telemetry/failure-log.js';
+import { attach } from './attach/attach.js';
+import { serveConnection } from './connection.js';
 import type { AppHooks, AppOptions, ServedApp } from './contract.js';
+import { createDispatcher } from './dispatch/dispatcher.js';
+import { MODERN_VERSION } from './dispatch/exchange.js';
+import type { HttpSide } from './http/http-side.js';
+import { isMountedEndpoint, type HostRequest, pathOf } from './http/paths.js';
+import { createStateSeal } from './questions/state.js';
+import type { Service } from './sdk-server.js';
+import { createStdioTransport, type StdioTransport } from './stdio/transport.js';
 
 export type * from './contract.js';
 
-export function createApp(_registry: Registry, _options: AppOptions, _hooks: AppHooks = {}): ServedApp {
-  throw new Error('Serving is not written yet.');
+function capabilitiesOf({ prompts, resources }: Registry, listChanged: boolean): ServerCapabilities {
+  const [hasPrompts, hasResources] = [listChanged || prompts.size > 0, listChanged || resources.size > 0];
+  return {
+    tools: { listChanged },
+    logging: {},
+    ...(hasPrompts && { prompts: { listChanged } }),
+    ...(hasResources && { resources: { listChanged, subscribe: true } }),
+    ...((hasPrompts || hasResources) && { completions: {} }),
+  };
+}
+
+export function createApp(registry: Registry, options: AppOptions, hooks: AppHooks = {}): ServedApp {
+  const { errors, middleware, visible, stateKey, store = createMemoryStore() } = options;
+  const limits = resolveLimits(options.limits);
+  const rate = createRateLimit(limits, store);
+  const policy = { errors, middleware, visible, limits, store, rate, seal: createStateSeal(stateKey) };
+  const dispatcher = createDispatcher(registry, policy, options);
+  const capabilities = capabilitiesOf(registry, hooks.changing ?? false);
+  const service: Service = { dispatcher, store, options, capabilities };
+  const gate = createGate(options, () => {
+    const { tools, prompts, resources } = dispatcher.offer;
+    return [...tools, ...prompts, ...resources].flatMap((entry) => entry.scopes ?? []);
+  });
+  const resourcePath = options.auth && pathOf(new URL(options.auth.resource).pathname);
+  /** Besides `/mcp`. A resource that is a bare origin must not take the host's home page. */
+  const isOurPath = (path: string): boolean => gate.owns(path) || (path === resourcePath && path !== '/');
+
+  const connections = new Set<{ close(): Promise<void> }>();
+  let stdio: StdioTransport | undefined;
+  let loadingHttp: Promise<HttpSide> | undefined;
+  let closing: Promise<void> | undefined;
+  let closed = false;
+
+  const http = (): Promise<HttpSide> =>
+    (loadingHttp ??= import('./http/http-side.js').then(({ createHttpSide }) => {
+      const state = { closing: () => closing !== undefined, closed: () => closed };
+      return createHttpSide(service, { gate, limits, routes: hooks.routes ?? [], ...state });
+    }));
+
+  async function drain(): Promise<void> {
+    // A turn lets a message that has been read reach the dispatcher, and then lets its answer be written.
+    await nextTurn();
+    await dispatcher.inFlight.finished();
+    await nextTurn();
+  }
+
+  async function shutDown(): Promise<void> {
+    // Calls that arrive meanwhile are served: a load balancer needs a moment to act on /healthz.
+    await drain();
+    await (await loadingHttp)?.stopAccepting();
+    stdio?.stopReading();
+    closed = true;
+    await drain();
+    await Promise.all([(await loadingHttp)?.close(), ...Array.from(connections, (connection) => connection.close())]);
+    try {
+      await hooks.onClose?.();
+    } finally {
+      await store.close();
+    }
+  }
+  const close = (): Promise<void> => (closing ??= shutDown());
+
+  function assertOpen(): void {
+    if (closed) throw new Error('The application has been closed.');
+  }
+
+  /** The user's timers and pools would keep the process alive for a client that has gone. */
+  function exit(): void {
+    void close()
+      .catch((error: unknown) => logFailure({ event: 'close-failed', error }))
+      .then(() => process.stderr.write('', () => process.exit()));
+  }
+
+  return {
+    async serveStdio() {
+      assertOpen();
+      if (stdio) return;
+      stdio = createStdioTransport(limits, exit);
+      connections.add(serveConnection(service, stdio));
+    },
+    async listen(listenOptions = {}) {
+      assertOpen();
+      return (await http()).listen(listenOptions);
+    },
+    nodeHandler(request: HostRequest, response, nextOrBody) {
+      const next = typeof nextOrBody === 'function' ? nextOrBody : undefined;
+      if (isMountedEndpoint(request) || isOurPath(pathOf(request.originalUrl ?? request.url ?? '/'))) {
+        void http().then((side) => side.answerNode(request, response, next ? undefined : nextOrBody));
+      } else if (next) next();
+      else response.writeHead(404).end();
+    },
+    fetch: async (request) => (await http()).fetch(request, isOurPath),
+    attach: (server) => attach(service, server),
+    async call(name, args) {
+      assertOpen();
+      const exchange = { caller: LOCAL_CALLER, era: 'modern', version: MODERN_VERSION } as const;
+      return (await dispatcher.answer('tools/call', { name, arguments: args ?? {} }, exchange)) as CallToolResult;
+    },
+    get tools() {
+      return structuredClone(dispatcher.offer.allTools('modern'));
+    },
+    resourceUpdated: (uri) => store.publish({ kind: 'resource_updated', uri }),
+    close,
+    replace(next) {
+      dispatcher.replace(next);
+      for (const list of ['tools', 'prompts', 'resources'] as const) store.publish({ kind: `${list}_list_changed` });
+    },
+    connect() {
+      assertOpen();
+      const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+      const connection = serveConnection(service, serverEnd);
+      const { onclose } = serverEnd;
+      serverEnd.onclose = () => {
+        connections.delete(connection);
+        onclose?.();
+      };
+      connections.add(connection);
+      return clientEnd;
+    },
+  };
 }

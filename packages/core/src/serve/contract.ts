@@ -27,9 +27,12 @@ export interface McpApp {
   serveStdio(this: void): Promise<void>;
   /** Serves Streamable HTTP, and `GET /healthz`. */
   listen(this: void, options?: ListenOptions): Promise<{ url: string }>;
-  /** Answers `/mcp` inside another Node server, and passes other paths on to `next`. */
-  nodeHandler(this: void, request: IncomingMessage, response: ServerResponse, next?: (error?: unknown) => void): void;
-  /** The web form of `nodeHandler`. It answers any path. */
+  /**
+   * Answers `/mcp` inside another Node server. The third argument is the function that takes other paths, or else the
+   * body, where the host has parsed it and keeps it elsewhere than in `request.body`.
+   */
+  nodeHandler(this: void, request: IncomingMessage, response: ServerResponse, nextOrBody?: unknown): void;
+  /** The web form of `nodeHandler`. It answers a path that ends in `/mcp`. */
   fetch(this: void, request: Request): Promise<Response>;
   /** Adds everything to an `McpServer` of `@modelcontextprotocol/server` 2.x or `@modelcontextprotocol/sdk` 1.x. */
   attach(this: void, server: { server: object }): void;
@@ -61,6 +64,8 @@ export interface ExtraRoute {
 
 export interface AppHooks {
   routes?: ExtraRoute[];
+  /** The registry will be replaced, so clients are told that every list can change. */
+  changing?: boolean;
   /** Runs once in `close`, after the calls in flight have finished. */
   onClose?(this: void): Awaitable<void>;
 }

@@ -1,0 +1,122 @@
+import { isSpecType, type Result } from '@modelcontextprotocol/server';
+import { callerOf } from '../../access/caller.js';
+import type { Registry } from '../../call/registry.js';
+import { ProjectError } from '../../errors/problem.js';
+import type { Store } from '../../store/store.js';
+import type { Method } from '../dispatch/dispatcher.js';
+import { MODERN_VERSION } from '../dispatch/exchange.js';
+import type { Offer } from '../dispatch/offer.js';
+import { dropNullArguments } from '../null-arguments.js';
+import { featuresOf, METHODS, type Service } from '../sdk-server.js';
+import { createSubscriptions, SUBSCRIPTION_METHODS, type Subscriptions } from '../subscriptions.js';
+import { asHost, exchangeOfHost, type Host, type RawHandler, type RawRequest } from './host.js';
+
+const SET_UP = {
+  tools: 'setToolRequestHandlers',
+  resources: 'setResourceRequestHandlers',
+  prompts: 'setPromptRequestHandlers',
+  completions: 'setCompletionRequestHandler',
+} as const;
+
+const LISTS: Partial<Record<Method, string>> = {
+  'tools/list': 'tools',
+  'resources/list': 'resources',
+  'resources/templates/list': 'resourceTemplates',
+  'prompts/list': 'prompts',
+};
+
+/** A request that is malformed is the host's to refuse. */
+function isOurs(request: RawRequest, offer: Offer): boolean {
+  const { prompts, resources } = offer.registry;
+  if (request.method === 'tools/call') return isSpecType.CallToolRequest(request) && offer.offersTool(request.params.name);
+  if (isSpecType.GetPromptRequest(request)) return prompts.has(request.params.name);
+  if (isSpecType.CompleteRequest(request)) {
+    const { ref } = request.params;
+    return ref.type === 'ref/prompt' ? prompts.has(ref.name) : resources.has(ref.uri);
+  }
+  const uri = request.params?.['uri'];
+  return typeof uri === 'string' && offer.registry.findResource(uri) !== undefined;
+}
+
+function refuseClashes(host: Host, { tools, prompts, resources }: Registry): void {
+  const kinds = [
+    ['tool', host._registeredTools, tools],
+    ['prompt', host._registeredPrompts, prompts],
+    ['resource', host._registeredResources, resources],
+  ] as const;
+  for (const [kind, theirs = {}, ours] of kinds) {
+    const name = Object.keys(theirs).find((each) => ours.has(each));
+    if (name === undefined) continue;
+    throw new ProjectError({
+      code: 'attach-clash',
+      message: `The server already has a ${kind} ${JSON.stringify(name)}.`,
+      fix: 'Rename one of the two.',
+    });
+  }
+}
+
+// A host may make a server for each request, and nothing tells us when it is done with one.
+const forgotten = new FinalizationRegistry<() => void>((unsubscribe) => unsubscribe());
+
+function deliverWhileAlive(store: Store, held: WeakRef<Subscriptions>): () => void {
+  return store.subscribe((event) => held.deref()?.deliver(event));
+}
+
+function addSubscriptions(host: Host, { dispatcher, store }: Service): void {
+  const { server } = host;
+  const listener = { caller: callerOf(undefined), era: 'modern' } as const;
+  const isModern = (): boolean => (server.getNegotiatedProtocolVersion?.() ?? '') >= MODERN_VERSION;
+  const subscriptions = createSubscriptions(dispatcher, server, () => (isModern() ? listener : undefined));
+  server.registerCapabilities({ resources: { subscribe: true } });
+  for (const method of SUBSCRIPTION_METHODS) {
+    const theirs = server._requestHandlers.get(method);
+    server._requestHandlers.set(method, async (request, context) => {
+      if (!isOurs(request, dispatcher.offer)) return (await theirs?.(request, context)) ?? {};
+      return subscriptions[method](request.params!['uri'] as string, exchangeOfHost(host, context));
+    });
+  }
+  forgotten.register(subscriptions, deliverWhileAlive(store, new WeakRef(subscriptions)));
+}
+
+function addLogging({ server }: Host): void {
+  server.registerCapabilities({ logging: {} });
+  // In 1.x, only the constructor adds this handler.
+  if (server._requestHandlers.has('logging/setLevel')) return;
+  server._requestHandlers.set('logging/setLevel', async ({ params }, context) => {
+    server._loggingLevels?.set((context as { sessionId?: string }).sessionId, params?.['level']);
+    return {};
+  });
+}
+
+/** Puts our handlers in front of the host's. The cost does not depend on the number of our tools. */
+export function attach(service: Service, given: unknown): void {
+  const host = asHost(given);
+  const { dispatcher, capabilities } = service;
+  refuseClashes(host, dispatcher.offer.registry);
+
+  function inFrontOf(theirs: RawHandler, method: Method): RawHandler {
+    const list = LISTS[method];
+    return async (request, context) => {
+      const ours = (): Promise<Result> => dispatcher.answer(method, request.params, exchangeOfHost(host, context));
+      dropNullArguments(request);
+      if (!list) return isOurs(request, dispatcher.offer) ? ours() : theirs(request, context);
+      const result = await theirs(request, context);
+      if (request.params?.['cursor'] !== undefined) return result;
+      return { ...result, [list]: [result[list], (await ours())[list]].flat() };
+    };
+  }
+
+  const handlers = host.server._requestHandlers;
+  for (const feature of featuresOf(capabilities)) {
+    // The host sets its handlers up at its first registration, and would then refuse to replace ours.
+    if (!handlers.has(METHODS[feature][0]!)) host[SET_UP[feature]]();
+    for (const method of METHODS[feature]) {
+      const theirs = handlers.get(method);
+      if (theirs) handlers.set(method, inFrontOf(theirs, method));
+    }
+  }
+  addLogging(host);
+  if (capabilities.resources) addSubscriptions(host, service);
+  const schemaOf = host.toolInputSchemaJson?.bind(host);
+  if (schemaOf) host.toolInputSchemaJson = (name) => dispatcher.offer.mirroredSchema(name) ?? schemaOf(name);
+}

@@ -1,0 +1,157 @@
+import {
+  type CallToolRequestParams,
+  type CompleteRequestParams,
+  type GetPromptRequestParams,
+  type ReadResourceRequestParams,
+  ResourceNotFoundError,
+  type Result,
+} from '@modelcontextprotocol/server';
+import { type Access, accessTo, entriesFor, type GuardedEntry } from '../../access/visibility.js';
+import type { Registry, ResourceOperation } from '../../call/registry.js';
+import type { ServeOptions } from '../../config/options.js';
+import { withinTime } from '../../limits/time.js';
+import type { Awaitable } from '../../model/json.js';
+import { unknownInnerTool } from '../../search/call-tool.js';
+import type { SearchOptions } from '../../search/search-tools.js';
+import { isTracing, traced } from '../../telemetry/trace.js';
+import { isTemplate } from '../listing.js';
+import { RoundContext } from './context.js';
+import type { Exchange } from './exchange.js';
+import { asProtocolError, invalidParams, judge } from './failures.js';
+import { createInFlight, type InFlight } from './in-flight.js';
+import { createOffer, type Offer } from './offer.js';
+import { createPipeline } from './pipeline.js';
+import type { Policy } from './round.js';
+
+const MAX_COMPLETIONS = 100;
+
+interface Params {
+  'tools/list': unknown;
+  'tools/call': CallToolRequestParams;
+  'resources/list': unknown;
+  'resources/templates/list': unknown;
+  'resources/read': ReadResourceRequestParams;
+  'prompts/list': unknown;
+  'prompts/get': GetPromptRequestParams;
+  'completion/complete': CompleteRequestParams;
+}
+
+export type Method = keyof Params;
+
+/** Answers requests from the current registry. It knows nothing of transports. */
+export interface Dispatcher {
+  readonly offer: Offer;
+  readonly inFlight: InFlight;
+  replace(registry: Registry): void;
+  /** `params` must have the shape that the protocol gives that method. */
+  answer(method: Method, params: unknown, exchange: Exchange): Promise<Result>;
+  access(entry: GuardedEntry, exchange: Exchange): Awaitable<Access>;
+  /** Whether the URI is of a resource that this caller may read. */
+  mayWatch(uri: string, exchange: Exchange): Promise<boolean>;
+}
+
+function notFound(kind: string, name: string): never {
+  throw invalidParams(`${kind} ${name.slice(0, 200)} not found`);
+}
+
+export function createDispatcher(first: Registry, policy: Policy, { search }: ServeOptions): Dispatcher {
+  const { visible, limits } = policy;
+  const inFlight = createInFlight();
+  const pipeline = createPipeline(policy, inFlight);
+  const shows: SearchOptions['shows'] = async (tool, context) =>
+    (await accessTo(tool, RoundContext.callerOf(context as RoundContext), context, visible)) === 'allowed';
+  const offerOf = (registry: Registry): Offer => createOffer(registry, search ? { shows } : undefined);
+  let offer = offerOf(first);
+
+  /** For the user's code that runs outside a call: `visible` and completions. */
+  function inContext<T>(exchange: Exchange, work: (context: RoundContext) => Awaitable<T>): Promise<T> {
+    const context = new RoundContext(exchange);
+    const abort = (reason: unknown): void => RoundContext.abort(context, reason);
+    exchange.signal?.addEventListener('abort', () => abort(exchange.signal?.reason));
+    return inFlight.track(Promise.resolve(withinTime(work(context), limits.timeoutMs, abort)));
+  }
+  const access: Dispatcher['access'] = (entry, exchange) =>
+    inContext(exchange, (context) => accessTo(entry, exchange.caller, context, visible));
+  const listed = <Entry extends GuardedEntry>(entries: readonly Entry[], exchange: Exchange): Promise<readonly Entry[]> =>
+    inContext(exchange, (context) => entriesFor(entries, exchange.caller, context, visible));
+  const resources = async (exchange: Exchange): Promise<ReturnType<ResourceOperation['definition']>[]> =>
+    (await listed(offer.resources, exchange)).map((resource) => resource.definition());
+
+  const handlers: { [M in Method]: (params: Params[M], exchange: Exchange) => Awaitable<Result> } = {
+    async 'tools/list'(_, exchange) {
+      const current = offer;
+      const shown = search || (current.unscoped && !visible) ? current.tools : await listed(current.tools, exchange);
+      const { era } = exchange;
+      return { tools: shown === current.tools ? current.allTools(era) : shown.map((tool) => tool.definition(era)) };
+    },
+    'tools/call'(params, exchange) {
+      const { name, arguments: args, tool, inner, open } = offer.findTool(params.name, params.arguments);
+      const unknown = (): ReturnType<typeof unknownInnerTool> => (inner ? unknownInnerTool(name) : notFound('Tool', name));
+      if (!tool) return unknown();
+      return pipeline({ entry: tool, arguments: args, open, accept: () => tool.accept(args) }, exchange, unknown);
+    },
+    'resources/list': async (_, exchange) => ({
+      resources: (await resources(exchange)).filter((resource) => !isTemplate(resource)),
+    }),
+    'resources/templates/list': async (_, exchange) => ({
+      resourceTemplates: (await resources(exchange)).filter(isTemplate),
+    }),
+    'resources/read'({ uri }, exchange) {
+      const unknown = (): never => {
+        throw new ResourceNotFoundError(uri);
+      };
+      const { resource, variables } = offer.registry.findResource(uri) ?? unknown();
+      const call = { entry: resource, arguments: variables, accept: () => resource.accept(variables, uri) };
+      return pipeline(call, exchange, unknown, { uri });
+    },
+    'prompts/list': async (_, exchange) => ({
+      prompts: (await listed(offer.prompts, exchange)).map((prompt) => prompt.definition()),
+    }),
+    'prompts/get'({ name, arguments: args = {} }, exchange) {
+      const unknown = (): never => notFound('Prompt', name);
+      const prompt = offer.registry.prompts.get(name) ?? unknown();
+      return pipeline({ entry: prompt, arguments: args, accept: () => prompt.accept(args) }, exchange, unknown);
+    },
+    async 'completion/complete'({ ref, argument }, exchange) {
+      const { prompts, resources } = offer.registry;
+      const [label, key] = ref.type === 'ref/prompt' ? ['Prompt', ref.name] : ['Resource template', ref.uri];
+      const entry = ref.type === 'ref/prompt' ? prompts.get(key) : resources.get(key);
+      if (!entry || (await access(entry, exchange)) !== 'allowed') return notFound(label, key);
+      const { caller } = exchange;
+      try {
+        // Counted apart, so that typing does not use up the caller's calls.
+        await policy.rate?.({ id: `completing:${caller.id}` });
+        const all = await inContext(exchange, (context) => entry.complete(argument.name, argument.value, context));
+        const values = all.slice(0, MAX_COMPLETIONS).map(String);
+        return { completion: { values, total: all.length, hasMore: all.length > values.length } };
+      } catch (error) {
+        throw asProtocolError(judge(error, { kind: entry.kind, name: entry.name, caller }, policy.errors));
+      }
+    },
+  };
+
+  function trace(method: Method, params: unknown, exchange: Exchange, run: () => Awaitable<Result>): Promise<Result> {
+    const { name: asked = '', arguments: args, uri } = (params ?? {}) as Partial<CallToolRequestParams> & { uri?: string };
+    const entry = method === 'tools/call' ? offer.findTool(asked, args).tool : offer.registry.prompts.get(asked);
+    const { id, meta, sessionId, version: protocolVersion, caller, headers } = exchange;
+    const { address } = caller;
+    return traced({ method, name: entry?.name, uri, id, meta, sessionId, protocolVersion, address, headers: headers?.() }, run);
+  }
+
+  return {
+    get offer() {
+      return offer;
+    },
+    inFlight,
+    replace: (registry) => void (offer = offerOf(registry)),
+    async answer(method, params, exchange) {
+      const run = (): Awaitable<Result> => handlers[method](params as never, exchange);
+      return isTracing() ? trace(method, params, exchange, run) : run();
+    },
+    access,
+    async mayWatch(uri, exchange) {
+      const found = offer.registry.findResource(uri);
+      return found !== undefined && (await access(found.resource, exchange)) === 'allowed';
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { warnIfPublic } from '../../access/hosts.js';
+import { jsonReply, type Reply } from '../../access/reply.js';
+import type { ExtraRoute, ListenOptions } from '../contract.js';
+import type { Service } from '../sdk-server.js';
+import { createFront, type FrontOptions } from './front.js';
+import { type Listener, openListener } from './listener.js';
+import { fromNode, sendToNode } from './node-exchange.js';
+import { MCP_PATH, pathOf } from './paths.js';
+import { fromWeb, toWeb } from './web-exchange.js';
+
+/** For requests that were sent before their sender could know that we are closing. */
+const STRAGGLERS_MS = 100;
+
+export interface HttpSideOptions extends FrontOptions {
+  routes: readonly ExtraRoute[];
+  /** Whether `close` has been called. */
+  closing(this: void): boolean;
+}
+
+/** All of HTTP. It is loaded at the first use, so that a server over stdio never pays for it. */
+export interface HttpSide {
+  listen(options: ListenOptions): Promise<{ url: string }>;
+  /** For a request that is known to be the endpoint's. */
+  answerNode(request: IncomingMessage, response: ServerResponse, parsedBody?: unknown): void;
+  fetch(request: Request, isEndpoint: (path: string) => boolean): Promise<Response>;
+  stopAccepting(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const notFound = (endpoint: string): Reply => jsonReply(404, { error: `Not found. The MCP endpoint is ${endpoint}.` });
+
+export function createHttpSide(service: Service, options: HttpSideOptions): HttpSide {
+  const { gate, limits, routes, closing } = options;
+  const front = createFront(service, options);
+  const listeners: Listener[] = [];
+
+  function answerNode(request: IncomingMessage, response: ServerResponse, body?: unknown, route?: ExtraRoute): void {
+    void front.answer(fromNode(request, response, limits, body), route).then((answer) => {
+      if (closing()) response.shouldKeepAlive = false;
+      sendToNode(answer, response);
+    });
+  }
+
+  function route(request: IncomingMessage, response: ServerResponse, endpoint: string): void {
+    const path = pathOf(request.url ?? '/');
+    if (path === endpoint || gate.owns(path)) return answerNode(request, response);
+    if (path === '/healthz' && (request.method === 'GET' || request.method === 'HEAD')) {
+      // Before the Host check: a load balancer asks by address, and the answer gives nothing away.
+      const [status, state] = closing() ? [503, 'closing'] : [200, 'ok'];
+      return sendToNode(jsonReply(status, { status: state }, { 'cache-control': 'no-store' }), response);
+    }
+    const extra = routes.find((each) => each.matches(path));
+    if (extra) answerNode(request, response, undefined, extra);
+    else sendToNode(notFound(endpoint), response);
+  }
+
+  return {
+    async listen({ port = 3000, host = '127.0.0.1', path = MCP_PATH }) {
+      const endpoint = pathOf(path.startsWith('/') ? path : `/${path}`);
+      const listener = await openListener((request, response) => route(request, response, endpoint), host, port);
+      listeners.push(listener);
+      warnIfPublic(host, service.options);
+      return { url: listener.origin + endpoint };
+    },
+    answerNode,
+    async fetch(request, isEndpoint) {
+      const incoming = fromWeb(request, limits);
+      const path = pathOf(incoming.path);
+      return toWeb(path.endsWith(MCP_PATH) || isEndpoint(path) ? await front.answer(incoming) : notFound(MCP_PATH));
+    },
+    async stopAccepting() {
+      for (const listener of listeners) listener.stopAccepting();
+      if (listeners.length > 0) await sleep(STRAGGLERS_MS);
+    },
+    async close() {
+      await front.close();
+      await Promise.all(listeners.map((listener) => listener.close()));
+    },
+  };
+}

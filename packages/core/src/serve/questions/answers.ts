@@ -1,0 +1,28 @@
+import { type InputRequest, isSpecType } from '@modelcontextprotocol/server';
+import type { JsonSchema } from '../../model/json.js';
+
+export type Checked = { answer: unknown } | { problems: string[] };
+
+const malformed = (kind: string): Checked => ({ problems: [`It is not ${kind}.`] });
+
+async function checkElicited(answer: unknown, schema: JsonSchema): Promise<Checked> {
+  // Some clients send `content: null` with a refusal.
+  const { action, content } = (answer ?? {}) as { action?: unknown; content?: unknown };
+  if (action === 'decline' || action === 'cancel') return { answer: { action } };
+  const accepted = { action, content: content ?? {} };
+  if (!isSpecType.ElicitResult(accepted)) return malformed('an ElicitResult');
+  const { checkJsonSchema } = await import('../../schema/json-schema.js');
+  const problems = await checkJsonSchema(schema, accepted.content);
+  return problems.length > 0 ? { problems } : { answer: accepted };
+}
+
+/** An answer comes from the client, so it is checked as arguments are. */
+export async function checkAnswer(question: InputRequest, answer: unknown): Promise<Checked> {
+  if (question.method === 'elicitation/create') {
+    return checkElicited(answer, (question.params as { requestedSchema: JsonSchema }).requestedSchema);
+  }
+  if (question.method === 'roots/list') {
+    return isSpecType.ListRootsResult(answer) ? { answer } : malformed('a ListRootsResult');
+  }
+  return isSpecType.CreateMessageResultWithTools(answer) ? { answer } : malformed('a CreateMessageResult');
+}

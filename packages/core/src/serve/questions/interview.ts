@@ -1,0 +1,39 @@
+import type { InputRequest } from '@modelcontextprotocol/server';
+import type { Ask } from '../dispatch/context.js';
+import { invalidParams, ProtocolFault } from '../dispatch/failures.js';
+import { checkAnswer } from './answers.js';
+
+export interface InterviewOptions {
+  /** By key: those of earlier rounds, and those that came with this one. */
+  answers: Record<string, unknown>;
+  /** Ends the round with these questions. `used` holds the answers to carry into the next. */
+  onUnanswered(this: void, questions: Record<string, InputRequest>, used: Record<string, unknown>): void;
+  /** Ends the round with an error that the method cannot catch. */
+  onFault(this: void, fault: ProtocolFault): void;
+}
+
+// A new one each time: a shared promise would keep every abandoned method alive.
+const never = (): Promise<never> => new Promise(() => {});
+
+/** The questions of one round. */
+export function createInterview({ answers, onUnanswered, onFault }: InterviewOptions): Ask {
+  const unanswered = new Map<string, InputRequest>();
+  const used = new Map<string, unknown>();
+
+  return async (question, key = String(unanswered.size + used.size)) => {
+    if (unanswered.has(key) || used.has(key)) {
+      throw new Error(`Two questions of one call have the key ${JSON.stringify(key)}. Give each its own.`);
+    }
+    if (!Object.hasOwn(answers, key)) {
+      if (unanswered.size === 0) setImmediate(() => onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used)));
+      unanswered.set(key, question);
+      return never();
+    }
+    used.set(key, answers[key]);
+    const checked = await checkAnswer(question, answers[key]);
+    if ('answer' in checked) return structuredClone(checked.answer);
+    const message = `The answer to question ${JSON.stringify(key)} is not valid.\n${checked.problems.join('\n')}`;
+    onFault(new ProtocolFault(invalidParams(message)));
+    return never();
+  };
+}

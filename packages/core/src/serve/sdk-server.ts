@@ -1,0 +1,77 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type RequestMethod,
+  type Server,
+  type ServerCapabilities,
+  type ServerContext,
+  type ServerOptions,
+} from '@modelcontextprotocol/server';
+import type { Store } from '../store/store.js';
+import type { AppOptions } from './contract.js';
+import type { Dispatcher, Method } from './dispatch/dispatcher.js';
+import { type Exchange, MODERN_VERSION, type Origin } from './dispatch/exchange.js';
+
+/** What each transport needs of the application. */
+export interface Service {
+  dispatcher: Dispatcher;
+  store: Store;
+  options: AppOptions;
+  capabilities: ServerCapabilities;
+}
+
+export type OriginOf = (context: ServerContext) => Origin;
+
+export const METHODS = {
+  tools: ['tools/list', 'tools/call'],
+  resources: ['resources/list', 'resources/templates/list', 'resources/read'],
+  prompts: ['prompts/list', 'prompts/get'],
+  completions: ['completion/complete'],
+} satisfies Record<string, Method[]>;
+
+export type Feature = keyof typeof METHODS;
+
+export const featuresOf = (capabilities: ServerCapabilities): Feature[] =>
+  (Object.keys(METHODS) as Feature[]).filter((feature) => capabilities[feature]);
+
+/** The arguments of the constructor of a `Server` or an `McpServer`. */
+export function serverArguments({ options, capabilities }: Service): [{ name: string; version: string }, ServerOptions] {
+  const { name, version, instructions } = options;
+  return [
+    { name, version },
+    { capabilities, instructions },
+  ];
+}
+
+/** A request as a server of the SDK's 2.x line sees it. */
+export function exchangeOf(server: Server, { mcpReq, sessionId }: ServerContext, origin: Origin): Exchange {
+  const negotiated = server.getNegotiatedProtocolVersion();
+  const modern = negotiated !== undefined && negotiated >= MODERN_VERSION;
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  return {
+    caller: origin.caller,
+    headers: origin.headers,
+    version: negotiated ?? origin.version,
+    era: modern ? 'modern' : 'legacy',
+    id: mcpReq.id,
+    sessionId,
+    meta: mcpReq._meta,
+    signal: mcpReq.signal,
+    capabilities: modern ? envelope?.[CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities(),
+    channel: { notify: mcpReq.notify, log: mcpReq.log, ask: mcpReq.send },
+    retry: { responses: mcpReq.inputResponses, state: mcpReq.requestState() },
+  };
+}
+
+/** Has the server answer from the dispatcher. The cost does not depend on the number of tools. */
+export function installHandlers(server: Server, { dispatcher, capabilities }: Service, originOf: OriginOf): Server {
+  for (const feature of featuresOf(capabilities)) {
+    for (const method of METHODS[feature]) {
+      server.setRequestHandler(
+        method as RequestMethod,
+        ({ params }, context) => dispatcher.answer(method, params, exchangeOf(server, context, originOf(context))) as never,
+      );
+    }
+  }
+  return server;
+}
