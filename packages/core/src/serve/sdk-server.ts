@@ -8,6 +8,7 @@ import {
   type ServerOptions,
 } from '@modelcontextprotocol/server';
 import type { Store } from '../store/store.js';
+import { isTracing } from '../telemetry/trace.js';
 import type { AppOptions } from './contract.js';
 import type { Dispatcher, Method } from './dispatch/dispatcher.js';
 import { type Exchange, MODERN_VERSION, type Origin } from './dispatch/exchange.js';
@@ -35,16 +36,19 @@ export const featuresOf = (capabilities: ServerCapabilities): Feature[] =>
   (Object.keys(METHODS) as Feature[]).filter((feature) => capabilities[feature]);
 
 /** The arguments of the constructor of a `Server` or an `McpServer`. */
-export function serverArguments({ options, capabilities }: Service): [{ name: string; version: string }, ServerOptions] {
+export function serverArguments({
+  options,
+  capabilities,
+}: Service): [{ name: string; version: string }, ServerOptions] {
   const { name, version, instructions } = options;
   return [
     { name, version },
-    { capabilities, instructions },
+    { capabilities, instructions, openTelemetry: isTracing() },
   ];
 }
 
 /** A request as a server of the SDK's 2.x line sees it. */
-export function exchangeOf(server: Server, { mcpReq, sessionId }: ServerContext, origin: Origin): Exchange {
+export function exchangeOf(server: Server, { mcpReq }: ServerContext, origin: Origin): Exchange {
   const negotiated = server.getNegotiatedProtocolVersion();
   const modern = negotiated !== undefined && negotiated >= MODERN_VERSION;
   const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
@@ -53,8 +57,6 @@ export function exchangeOf(server: Server, { mcpReq, sessionId }: ServerContext,
     headers: origin.headers,
     version: negotiated ?? origin.version,
     era: modern ? 'modern' : 'legacy',
-    id: mcpReq.id,
-    sessionId,
     meta: mcpReq._meta,
     signal: mcpReq.signal,
     capabilities: modern ? envelope?.[CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities(),
@@ -69,7 +71,8 @@ export function installHandlers(server: Server, { dispatcher, capabilities }: Se
     for (const method of METHODS[feature]) {
       server.setRequestHandler(
         method as RequestMethod,
-        ({ params }, context) => dispatcher.answer(method, params, exchangeOf(server, context, originOf(context))) as never,
+        ({ params }, context) =>
+          dispatcher.answer(method, params, exchangeOf(server, context, originOf(context))) as never,
       );
     }
   }

@@ -28,7 +28,8 @@ const LISTS: Partial<Record<Method, string>> = {
 /** A request that is malformed is the host's to refuse. */
 function isOurs(request: RawRequest, offer: Offer): boolean {
   const { prompts, resources } = offer.registry;
-  if (request.method === 'tools/call') return isSpecType.CallToolRequest(request) && offer.offersTool(request.params.name);
+  if (request.method === 'tools/call')
+    return isSpecType.CallToolRequest(request) && offer.offersTool(request.params.name);
   if (isSpecType.GetPromptRequest(request)) return prompts.has(request.params.name);
   if (isSpecType.CompleteRequest(request)) {
     const { ref } = request.params;

@@ -45,7 +45,6 @@ export interface Host {
 /** The second argument of a handler in 1.x. */
 interface Extra {
   signal: AbortSignal;
-  requestId: string | number;
   sessionId?: string;
   authInfo?: AuthInfo;
   _meta?: Record<string, unknown>;
@@ -85,8 +84,6 @@ function exchangeOfExtra({ server }: Host, extra: Extra): Exchange {
     caller: callerOf(extra.authInfo),
     headers: requestInfo && headers,
     version: requestInfo?.headers['mcp-protocol-version']?.toString(),
-    id: extra.requestId,
-    sessionId,
     meta: extra._meta,
     signal,
     capabilities: server.getClientCapabilities(),

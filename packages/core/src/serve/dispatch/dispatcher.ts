@@ -13,7 +13,7 @@ import { withinTime } from '../../limits/time.js';
 import type { Awaitable } from '../../model/json.js';
 import { unknownInnerTool } from '../../search/call-tool.js';
 import type { SearchOptions } from '../../search/search-tools.js';
-import { isTracing, traced } from '../../telemetry/trace.js';
+import { logFailure } from '../../telemetry/failure-log.js';
 import { isTemplate } from '../listing.js';
 import { RoundContext } from './context.js';
 import type { Exchange } from './exchange.js';
@@ -54,6 +54,12 @@ function notFound(kind: string, name: string): never {
   throw invalidParams(`${kind} ${name.slice(0, 200)} not found`);
 }
 
+/** A URI is not logged, since its variables are arguments. */
+function absent<T>(kind: string, name: string | undefined, { caller }: Exchange, unknown: () => T): T {
+  logFailure({ event: 'unknown-entry', kind, name, caller });
+  return unknown();
+}
+
 export function createDispatcher(first: Registry, policy: Policy, { search }: ServeOptions): Dispatcher {
   const { visible, limits } = policy;
   const inFlight = createInFlight();
@@ -72,7 +78,10 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
   }
   const access: Dispatcher['access'] = (entry, exchange) =>
     inContext(exchange, (context) => accessTo(entry, exchange.caller, context, visible));
-  const listed = <Entry extends GuardedEntry>(entries: readonly Entry[], exchange: Exchange): Promise<readonly Entry[]> =>
+  const listed = <Entry extends GuardedEntry>(
+    entries: readonly Entry[],
+    exchange: Exchange,
+  ): Promise<readonly Entry[]> =>
     inContext(exchange, (context) => entriesFor(entries, exchange.caller, context, visible));
   const resources = async (exchange: Exchange): Promise<ReturnType<ResourceOperation['definition']>[]> =>
     (await listed(offer.resources, exchange)).map((resource) => resource.definition());
@@ -86,8 +95,9 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
     },
     'tools/call'(params, exchange) {
       const { name, arguments: args, tool, inner, open } = offer.findTool(params.name, params.arguments);
-      const unknown = (): ReturnType<typeof unknownInnerTool> => (inner ? unknownInnerTool(name) : notFound('Tool', name));
-      if (!tool) return unknown();
+      const unknown = (): ReturnType<typeof unknownInnerTool> =>
+        inner ? unknownInnerTool(name) : notFound('Tool', name);
+      if (!tool) return absent('tool', name, exchange, unknown);
       return pipeline({ entry: tool, arguments: args, open, accept: () => tool.accept(args) }, exchange, unknown);
     },
     'resources/list': async (_, exchange) => ({
@@ -100,7 +110,8 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
       const unknown = (): never => {
         throw new ResourceNotFoundError(uri);
       };
-      const { resource, variables } = offer.registry.findResource(uri) ?? unknown();
+      const { resource, variables } =
+        offer.registry.findResource(uri) ?? absent('resource', undefined, exchange, unknown);
       const call = { entry: resource, arguments: variables, accept: () => resource.accept(variables, uri) };
       return pipeline(call, exchange, unknown, { uri });
     },
@@ -109,7 +120,7 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
     }),
     'prompts/get'({ name, arguments: args = {} }, exchange) {
       const unknown = (): never => notFound('Prompt', name);
-      const prompt = offer.registry.prompts.get(name) ?? unknown();
+      const prompt = offer.registry.prompts.get(name) ?? absent('prompt', name, exchange, unknown);
       return pipeline({ entry: prompt, arguments: args, accept: () => prompt.accept(args) }, exchange, unknown);
     },
     async 'completion/complete'({ ref, argument }, exchange) {
@@ -130,24 +141,13 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
     },
   };
 
-  function trace(method: Method, params: unknown, exchange: Exchange, run: () => Awaitable<Result>): Promise<Result> {
-    const { name: asked = '', arguments: args, uri } = (params ?? {}) as Partial<CallToolRequestParams> & { uri?: string };
-    const entry = method === 'tools/call' ? offer.findTool(asked, args).tool : offer.registry.prompts.get(asked);
-    const { id, meta, sessionId, version: protocolVersion, caller, headers } = exchange;
-    const { address } = caller;
-    return traced({ method, name: entry?.name, uri, id, meta, sessionId, protocolVersion, address, headers: headers?.() }, run);
-  }
-
   return {
     get offer() {
       return offer;
     },
     inFlight,
     replace: (registry) => void (offer = offerOf(registry)),
-    async answer(method, params, exchange) {
-      const run = (): Awaitable<Result> => handlers[method](params as never, exchange);
-      return isTracing() ? trace(method, params, exchange, run) : run();
-    },
+    answer: async (method, params, exchange) => handlers[method](params as never, exchange),
     access,
     async mayWatch(uri, exchange) {
       const found = offer.registry.findResource(uri);

@@ -32,8 +32,6 @@ export interface Retry {
 /** One request, whichever transport and whichever line of the SDK carried it. */
 export interface Exchange extends Origin {
   era: Era;
-  id?: string | number;
-  sessionId?: string;
   meta?: Record<string, unknown>;
   signal?: AbortSignal;
   capabilities?: ClientCapabilities;

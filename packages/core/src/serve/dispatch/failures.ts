@@ -51,11 +51,11 @@ export function judge(error: unknown, subject: Subject, errors: ServeOptions['er
   };
   if (error instanceof Refusal) return told(error.event, error.message, true, error.message);
   if (error instanceof LimitExceeded) return told('limit-exceeded', error.message, false, error.message);
-  if (isNamed(error, 'UnsendableResult')) return told('unsendable-result', error.message, false, error.message);
+  if (isNamed(error, 'UnsendableResult')) return told('result-unsendable', error.message, false, error.message);
   // The next messages may quote arguments, so they stay out of the log.
   if (isNamed(error, 'InvalidArguments')) return told('invalid-arguments', error.message, true);
   const shown = isToolError(error) ? error.message : clientErrorMessage(error);
-  if (shown !== undefined) return told('call-refused', shown, true);
+  if (shown !== undefined) return told('tool-error', shown, true);
 
   const reference = logFailure({ ...subject, event: 'call-failed', error });
   const masked = `The ${subject.kind} failed with an internal error. Its reference in the server's log is ${reference}.`;

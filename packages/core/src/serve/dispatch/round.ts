@@ -85,7 +85,7 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
     const question = confirmQuestion(entry as ToolOperation, accepted.arguments);
     if (missingCapability(question, exchange.capabilities)) {
       const message = 'The tool did not run: the user must confirm it, and this client cannot be asked.';
-      throw new Refusal('confirmation-impossible', message);
+      throw new Refusal('confirmation-refused', message);
     }
     askClient({ [CONFIRM_KEY]: question }, {}, false);
     return false;

@@ -7,6 +7,7 @@ import { limitReply } from '../../limits/http-body.js';
 import { LimitExceeded, type ResolvedLimits } from '../../limits/limits.js';
 import { isRecord } from '../../model/json.js';
 import { logFailure } from '../../telemetry/failure-log.js';
+import { inCallersTrace } from '../../telemetry/trace.js';
 import type { ExtraRoute } from '../contract.js';
 import { dropNullArguments } from '../null-arguments.js';
 import type { Service } from '../sdk-server.js';
@@ -85,7 +86,10 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
     if (method === 'tools/call' && isRecord(params) && typeof params['name'] === 'string') origin.tool = params['name'];
     const web = request.web();
     handovers.set(web, origin);
-    return inSession ? sessions!.answer(web, message, caller) : handler.fetch(web, { parsedBody: message });
+    return inCallersTrace<Promise<Answer>>(
+      (name) => request.header(name),
+      () => (inSession ? sessions!.answer(web, message, caller) : handler.fetch(web, { parsedBody: message })),
+    );
   }
 
   function failed(error: unknown, caller?: Caller): Reply {
@@ -101,7 +105,9 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
         const admission = await gate.admit(request);
         if (admission.reply) return admission.reply;
         const { caller, headers } = admission;
-        const answering = route ? (async () => route.respond(request.web(), caller.auth))() : answerMcp(request, caller);
+        const answering = route
+          ? (async () => route.respond(request.web(), caller.auth))()
+          : answerMcp(request, caller);
         return withHeaders(await answering.catch((error: unknown) => failed(error, caller)), headers);
       } catch (error) {
         return failed(error);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
-import { type AddressInfo, isIPv6, Server as NetServer } from 'node:net';
+import { type AddressInfo, isIPv6, Server as NetServer, type Socket } from 'node:net';
 import { messageOf, ProjectError } from '../../errors/problem.js';
 
 /** Longer than the 60 s for which load balancers commonly keep an idle connection, so that they close it first. */
@@ -34,6 +34,13 @@ function listenError(error: unknown, host: string, port: number): ProjectError {
 
 export async function openListener(handler: RequestListener, host: string, port: number): Promise<Listener> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, handler);
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  const dropIdle = (): void => {
+    server.closeIdleConnections();
+    // Node does not count a connection as idle before its first request.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
   try {
     await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening');
   } catch (error) {
@@ -47,7 +54,7 @@ export async function openListener(handler: RequestListener, host: string, port:
     // The HTTP server's own `close` also drops idle connections, on which a request may already be on its way.
     stopAccepting: () => void NetServer.prototype.close.call(server),
     async close() {
-      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      const sweep = setInterval(dropIdle, 20);
       const cutOff = setTimeout(() => server.closeAllConnections(), FLUSH_MS);
       server.close();
       await closed;

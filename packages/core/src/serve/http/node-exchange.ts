@@ -53,7 +53,11 @@ export function fromNode(
         : readNodeBody(request, limits),
     web() {
       const gone = new AbortController();
-      const web = new Request(new URL(url, `http://${host}`), { method, headers: headersOf(request), signal: gone.signal });
+      const web = new Request(new URL(url, `http://${host}`), {
+        method,
+        headers: headersOf(request),
+        signal: gone.signal,
+      });
       // A request's signal follows the one it was given only for as long as something holds the request.
       onGone(() => gone.abort(new DOMException(`The caller of ${web.url} has gone.`, 'AbortError')));
       return web;
@@ -72,7 +76,8 @@ async function pipe(body: ReadableStream<Uint8Array>, response: ServerResponse):
       response.write(read.value);
       // Express's compression holds an event back until it is told not to.
       (response as { flush?(): void }).flush?.();
-      if (response.writableLength > MAX_BACKLOG_BYTES + read.value.length) throw new Error('The caller stopped reading.');
+      if (response.writableLength > MAX_BACKLOG_BYTES + read.value.length)
+        throw new Error('The caller stopped reading.');
     }
     response.end();
   } catch {

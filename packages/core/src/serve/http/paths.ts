@@ -13,7 +13,11 @@ export function pathOf(url: string): string {
 }
 
 /** Whether a request to the host is for the endpoint: `/mcp` below the mount point, or a mount point that ends so. */
-export function isMountedEndpoint({ url = '/', originalUrl = url, route }: HostRequest & { route?: { path?: unknown } }): boolean {
+export function isMountedEndpoint({
+  url = '/',
+  originalUrl = url,
+  route,
+}: HostRequest & { route?: { path?: unknown } }): boolean {
   const [below, whole] = [pathOf(url), pathOf(originalUrl)];
   if (below === MCP_PATH || whole === MCP_PATH) return true;
   return whole.endsWith(MCP_PATH) && (below === '/' || route?.path === below);

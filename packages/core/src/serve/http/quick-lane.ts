@@ -1,5 +1,4 @@
 import {
-  isJsonContentType,
   isJSONRPCRequest,
   type JSONRPCMessage,
   type JSONRPCRequest,
@@ -11,6 +10,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server';
 import type { Era } from '../../call/registry.js';
+import { isTracing } from '../../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
 import { installHandlers, serverArguments, type Service } from '../sdk-server.js';
 import { wireText } from '../wire-text.js';
@@ -20,7 +20,11 @@ const JSON_HEADERS = { 'content-type': 'application/json' };
 const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' };
 
 /** Resolves to nothing if the request is not for this lane. Then no method has run. */
-export type QuickLane = (message: unknown, request: HttpRequest, origin: Origin) => Promise<Answer | undefined> | undefined;
+export type QuickLane = (
+  message: unknown,
+  request: HttpRequest,
+  origin: Origin,
+) => Promise<Answer | undefined> | undefined;
 
 interface Pending {
   id: RequestId;
@@ -40,7 +44,6 @@ class ServerOfEra extends Server {
 
 /** The era of a request whose headers are beyond doubt. Any other is left to the SDK's handler to judge. */
 function eraOf({ method, params }: JSONRPCRequest, request: HttpRequest): Era | undefined {
-  if (!isJsonContentType(request.header('content-type'))) return undefined;
   const version = request.header('mcp-protocol-version') ?? undefined;
   const claimed = params?._meta?.[PROTOCOL_VERSION_META_KEY];
   if (version === MODERN_VERSION && claimed === version) {
@@ -110,7 +113,8 @@ export function createQuickLane(service: Service): QuickLane {
   }
 
   return (message, request, origin) => {
-    if (!isJSONRPCRequest(message)) return undefined;
+    // A span should carry the caller's id for the request, not the lane's.
+    if (isTracing() || !isJSONRPCRequest(message)) return undefined;
     const era = eraOf(message, request);
     if (!era || !isQuiet(message, era)) return undefined;
     return new Promise((answer) => {

@@ -1,4 +1,4 @@
-import { type InputRequest, isSpecType } from '@modelcontextprotocol/server';
+import { fromJsonSchema, type InputRequest, isSpecType } from '@modelcontextprotocol/server';
 import type { JsonSchema } from '../../model/json.js';
 
 export type Checked = { answer: unknown } | { problems: string[] };
@@ -11,8 +11,8 @@ async function checkElicited(answer: unknown, schema: JsonSchema): Promise<Check
   if (action === 'decline' || action === 'cancel') return { answer: { action } };
   const accepted = { action, content: content ?? {} };
   if (!isSpecType.ElicitResult(accepted)) return malformed('an ElicitResult');
-  const { checkJsonSchema } = await import('../../schema/json-schema.js');
-  const problems = await checkJsonSchema(schema, accepted.content);
+  const { issues = [] } = await fromJsonSchema(schema)['~standard'].validate(accepted.content);
+  const problems = issues.map((issue) => issue.message);
   return problems.length > 0 ? { problems } : { answer: accepted };
 }
 

@@ -10,6 +10,7 @@ export function missingCapability(
     // A client from before there were modes declares `{}`, and means forms.
     return elicitation && (elicitation.form || !elicitation.url) ? undefined : { elicitation: { form: {} } };
   }
-  if (question.params.tools || question.params.toolChoice) return sampling?.tools ? undefined : { sampling: { tools: {} } };
+  if (question.params.tools || question.params.toolChoice)
+    return sampling?.tools ? undefined : { sampling: { tools: {} } };
   return sampling ? undefined : { sampling: {} };
 }

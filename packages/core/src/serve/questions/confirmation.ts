@@ -45,16 +45,20 @@ const isYes = (answer: unknown): boolean =>
   isRecord(answer) && answer['action'] === 'accept' && child(answer['content'], 'confirm') === true;
 
 /** Whether the method may run now. `false` means that the person has yet to be asked. Throws `Refusal`. */
-export async function redeem(confirmation: RoundState['confirmation'], answer: unknown, store: Store): Promise<boolean> {
+export async function redeem(
+  confirmation: RoundState['confirmation'],
+  answer: unknown,
+  store: Store,
+): Promise<boolean> {
   if (!confirmation || (!confirmation.given && answer === undefined)) return false;
   let fresh: boolean;
   try {
     // A no spends the ticket too, so that it cannot be sent again as a yes.
     fresh = await store.spend(confirmation.ticket, SPENT_MS);
   } catch {
-    throw new Refusal('confirmation-unchecked', 'The tool did not run: the confirmation cannot be checked right now.');
+    throw new Refusal('confirmation-refused', 'The tool did not run: the confirmation cannot be checked right now.');
   }
-  if (!fresh) throw new Refusal('confirmation-replayed', 'The tool did not run again: that answer was already used.');
+  if (!fresh) throw new Refusal('confirmation-refused', 'The tool did not run again: that answer was already used.');
   if (confirmation.given || isYes(answer)) return true;
-  throw new Refusal('confirmation-declined', 'The tool did not run: the user did not confirm it.');
+  throw new Refusal('confirmation-refused', 'The tool did not run: the user did not confirm it.');
 }

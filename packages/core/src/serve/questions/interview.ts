@@ -25,7 +25,8 @@ export function createInterview({ answers, onUnanswered, onFault }: InterviewOpt
       throw new Error(`Two questions of one call have the key ${JSON.stringify(key)}. Give each its own.`);
     }
     if (!Object.hasOwn(answers, key)) {
-      if (unanswered.size === 0) setImmediate(() => onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used)));
+      if (unanswered.size === 0)
+        setImmediate(() => onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used)));
       unanswered.set(key, question);
       return never();
     }
