@@ -26,6 +26,8 @@ export interface SourceObject {
   /** The pattern that an index signature's keys match, if not all strings do. */
   restKeys?: string;
   class?: SourceClass;
+  /** What its `toJSON` returns, which a result sends in its place. It may be this very object. */
+  json?: SourceType;
 }
 
 interface SourceValue extends Source {
@@ -41,7 +43,7 @@ interface SourceValue extends Source {
 export interface SourceProperty extends SourceValue {
   /** A getter with no setter: sent, never taken. */
   getter?: true;
-  /** The class that declares it, where the object is not that class: `Partial<User>`, `Pick<User, 'id'>`, a spread. */
+  /** The class that declares it, where the object is no class: `Partial<User>`, `Pick<User, 'id'>`, a spread. */
   declaredIn?: SourceClass;
 }
 
@@ -94,6 +96,8 @@ export interface SourceProject {
    * matches no file is an error, and so is a syntax error.
    */
   scan(paths: string[]): Promise<SourceClass[]>;
+  /** Reads these methods' signatures in one go, which is several times faster than each `signature()` by itself. */
+  readSignatures(methods: SourceMethod[]): void;
   /** The declaration of each running class, where the project has it. */
   identify(classes: Class[]): Promise<(SourceClass | undefined)[]>;
   /** Runs the file that exports a class, unless it has run. None if the class cannot be imported. */
