@@ -85,6 +85,8 @@ export interface Field {
   name: string;
   /** Its name in the code, where that differs. */
   key?: string;
+  /** On a route: its name in the request, where that is not its name on the wire. */
+  sentAs?: string;
   /** Has an `undefined` member only in a result. */
   shape: Shape;
   required: boolean;

@@ -1,0 +1,46 @@
+import type { GetPromptResult, Prompt } from '@modelcontextprotocol/server';
+import { argumentsOf, type CompletionEntry, type PromptEntry } from '../model/catalog.js';
+import { isRecord } from '../model/json.js';
+import { andThen, lazy } from './awaitable.js';
+import type { PromptOperation } from './registry.js';
+import { isListOf, isMessage } from './results/content.js';
+import { sending, unsendable } from './results/mismatch.js';
+import { toPlain } from './results/plain.js';
+import { type Shared, talks } from './shared.js';
+import { bindText, planCompletion } from './text-arguments.js';
+
+function promptResult(value: unknown): GetPromptResult {
+  if (typeof value === 'string') return { messages: [{ role: 'user', content: { type: 'text', text: value } }] };
+  if (isMessage(value)) return { messages: [value] };
+  if (isListOf(value, isMessage)) return { messages: value };
+  if (isRecord(value) && isListOf(value.messages, isMessage)) return value as GetPromptResult;
+  throw unsendable('a prompt must be a string, messages or a GetPromptResult');
+}
+
+export function createPrompt(shared: Shared, entry: PromptEntry, completions: CompletionEntry[]): PromptOperation {
+  const { runtime } = shared;
+  const bind = bindText(shared, entry);
+  const definition = lazy((): Prompt => {
+    const list = argumentsOf(entry, runtime.types).map(({ name, description, required }) => ({
+      name,
+      ...(description && { description }),
+      required,
+    }));
+    const { name, title, description } = entry;
+    return { name, ...(title && { title }), description, arguments: list };
+  });
+  const send = (value: unknown): GetPromptResult => promptResult(sending(() => toPlain(runtime, value)));
+  return {
+    kind: 'prompt',
+    name: entry.name,
+    scopes: shared.recordOf(entry).prompt?.scopes,
+    talks: talks(entry),
+    definition,
+    complete: planCompletion(shared, entry, completions),
+    accept: (args) =>
+      andThen(bind(args), ({ json, values }) => ({
+        arguments: json,
+        run: (context) => andThen(shared.invoke(entry, values, context), send),
+      })),
+  };
+}

@@ -1,0 +1,66 @@
+import type { ReadResourceResult } from '@modelcontextprotocol/server';
+import type { CompletionEntry, ResourceEntry } from '../model/catalog.js';
+import { shorten } from '../schema/issues.js';
+import { type Member, membersOf } from '../schema/type-graph.js';
+import { toBase64 } from '../schema/wire-forms.js';
+import { andThen, lazy } from './awaitable.js';
+import { InvalidArguments, type ResourceOperation } from './registry.js';
+import { BINARY, declares, isResourceResult } from './results/content.js';
+import { sending, unsendable } from './results/mismatch.js';
+import { toPlain } from './results/plain.js';
+import { type Shared, talks } from './shared.js';
+import { bindText, planCompletion } from './text-arguments.js';
+import { isTemplate } from './uri-template.js';
+
+const [TEXT, JSON_TEXT] = ['text/plain', 'application/json'];
+
+function mediaTypeOf(member: Member): string | undefined {
+  if (member.kind === 'any' || member.kind === 'protocol') return undefined;
+  if (member.kind === 'string' || (member.kind === 'enum' && typeof member.values[0] === 'string')) return TEXT;
+  return member.kind === 'bytes' ? BINARY : JSON_TEXT;
+}
+
+export function createResource(
+  shared: Shared,
+  entry: ResourceEntry,
+  completions: CompletionEntry[],
+): ResourceOperation {
+  const { runtime } = shared;
+  const { scopes, mimeType } = shared.recordOf(entry).resource ?? {};
+  const bind = bindText(shared, entry);
+  const serialise = lazy(() => shared.serialiser(entry.result));
+  const members = membersOf(entry.result, runtime.types).filter(({ kind }) => kind !== 'null' && kind !== 'undefined');
+  const passesThrough = declares(entry.result, runtime.types, 'ReadResourceResult').one;
+
+  const send = (value: unknown, uri: string): ReadResourceResult => {
+    if (value === undefined || value === null) throw new InvalidArguments(`Resource not found: ${shorten(uri, 200)}`);
+    if (typeof value === 'string') return { contents: [{ uri, mimeType: mimeType ?? TEXT, text: value }] };
+    if (value instanceof Uint8Array)
+      return { contents: [{ uri, mimeType: mimeType ?? BINARY, blob: toBase64(value) }] };
+    if (passesThrough && isResourceResult(value)) return sending(() => toPlain(runtime, value)) as ReadResourceResult;
+    if (passesThrough && members.length === 1) throw unsendable('it is not the ReadResourceResult that its type says');
+    return { contents: [{ uri, mimeType: mimeType ?? JSON_TEXT, text: JSON.stringify(serialise()(value) ?? null) }] };
+  };
+
+  const definition = lazy(() => {
+    const { name, title, description, uri } = entry;
+    const inferred = new Set(members.map(mediaTypeOf));
+    const type = mimeType ?? (inferred.size === 1 ? [...inferred][0] : undefined);
+    const wording = { name, ...(title && { title }), description, ...(type && { mimeType: type }) };
+    return isTemplate(uri) ? { uriTemplate: uri, ...wording } : { uri, ...wording };
+  });
+
+  return {
+    kind: 'resource',
+    name: entry.name,
+    scopes,
+    talks: talks(entry),
+    definition,
+    complete: planCompletion(shared, entry, completions),
+    accept: (variables, uri) =>
+      andThen(bind(variables), ({ json, values }) => ({
+        arguments: json,
+        run: (context) => andThen(shared.invoke(entry, values, context), (value) => send(value, uri)),
+      })),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Class } from '../../model/json.js';
+import { toBase64 } from '../../schema/wire-forms.js';
+import { classOfValue, put, type Runtime } from '../runtime.js';
+import type { ClassRules } from '../transformer.js';
+import { MAX_RESULT_DEPTH, Mismatch, tooDeep } from './mismatch.js';
+
+type Plain = Record<string, unknown>;
+
+/** An object on its way out, with what its class says of each property. */
+export interface View {
+  /** What `toJSON` gave, or else the object. */
+  data: Plain;
+  /** The object. */
+  original: Plain;
+  /** Those of its own class, or for a plain object those of the class that it is declared as. */
+  rules: ClassRules | undefined;
+  ignored: ReadonlySet<string> | undefined;
+}
+
+export const hasToJson = (value: unknown): value is { toJSON(key: string): unknown } =>
+  typeof value === 'object' && value !== null && typeof (value as Plain).toJSON === 'function';
+
+export function viewOf(runtime: Runtime, original: object, data: object, declared?: Class): View {
+  const own = classOfValue(original);
+  const rules = runtime.rulesOf(own, 'output') ?? runtime.rulesOf(declared, 'output');
+  return { data: data as Plain, original: original as Plain, rules, ignored: runtime.ignoredOf(own) };
+}
+
+/** Getters count, but not what every object inherits, nor the `constructor` of a class. */
+export function propertyOf(data: Plain, key: string): unknown {
+  const value = data[key];
+  return value !== undefined && key in Object.prototype && !Object.hasOwn(data, key) ? undefined : value;
+}
+
+export const isWithheld = ({ rules, ignored }: View, key: string): boolean =>
+  Boolean(ignored?.has(key) || rules?.property(key).excluded);
+
+/** A property after its `@Transform`, unless `toJSON` has changed it already, as one that calls `instanceToPlain` has. */
+export function transformed({ data, original, rules }: View, key: string, value: unknown): unknown {
+  const transform = rules?.property(key).transform;
+  if (!transform || (data !== original && value !== original[key])) return value;
+  // class-transformer passes over a property that the object does not have, unless it is exposed.
+  return key in data || (data === original && rules.exposed.includes(key)) ? transform(value, original) : value;
+}
+
+/** Each property that `instanceToPlain` would give, as its key in the code, its name and its value. */
+export function entriesOf(view: View): [key: string, name: string, value: unknown][] {
+  const { data, original, rules } = view;
+  if (data instanceof Map) return [...data].map(([key, value]) => [String(key), String(key), value]);
+  const exposed = data === original ? (rules?.exposed ?? []) : [];
+  const keys = exposed.length > 0 ? [...new Set([...Object.keys(data), ...exposed])] : Object.keys(data);
+  return keys
+    .filter((key) => !isWithheld(view, key))
+    .map((key) => {
+      const found = data[key];
+      const value: unknown = typeof found === 'function' && exposed.includes(key) ? found.call(data) : found;
+      return [key, rules?.property(key).name ?? key, transformed(view, key, value)];
+    });
+}
+
+export function dateText(date: Date): string {
+  const year = date.getUTCFullYear();
+  if (year >= 0 && year <= 9999) return date.toISOString();
+  throw new Mismatch('is not a valid date');
+}
+
+export function mapItems(items: Iterable<unknown>, send: (item: unknown, index: number) => unknown): unknown[] {
+  const sent: unknown[] = [];
+  try {
+    for (const item of items) sent.push(send(item, sent.length) ?? null);
+  } catch (thrown) {
+    throw Mismatch.below(sent.length, thrown);
+  }
+  return sent;
+}
+
+/** Any value as JSON, keeping every property that its class does not withhold. `keepNative` spares dates and bigints. */
+export function toPlain(runtime: Runtime, value: unknown, depth = 0, keepNative = false): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new Mismatch(`is ${value}, which JSON cannot hold`);
+  if (typeof value === 'bigint') return keepNative ? value : value.toString();
+  if (typeof value === 'function' || typeof value === 'symbol') return undefined;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_RESULT_DEPTH) throw tooDeep();
+  if (value instanceof Date) return keepNative ? value : dateText(value);
+  if (value instanceof Uint8Array) return toBase64(value);
+  if (value instanceof Promise) throw new Mismatch('is a promise that was not awaited');
+  const data = hasToJson(value) ? value.toJSON('') : value;
+  const inner = (item: unknown): unknown => toPlain(runtime, item, depth + 1, keepNative);
+  if (Array.isArray(data) || data instanceof Set) return mapItems(data, inner);
+  if (typeof data !== 'object' || data === null || data instanceof Date) return inner(data);
+  const plain: Plain = {};
+  for (const [, name, item] of entriesOf(viewOf(runtime, value, data))) {
+    try {
+      const sent = inner(item);
+      if (sent !== undefined) put(plain, name, sent);
+    } catch (thrown) {
+      // The keys of an untyped object may be data themselves.
+      throw Mismatch.below('*', thrown);
+    }
+  }
+  return plain;
+}

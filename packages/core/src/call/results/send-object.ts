@@ -1,0 +1,97 @@
+import { isRecord } from '../../model/json.js';
+import type { Field, ObjectShape } from '../../model/shape.js';
+import type { Memo } from '../../schema/checker.js';
+import { kindOf } from '../../schema/issues.js';
+import { isAlwaysSent } from '../../schema/publish.js';
+import { type AnyShape, membersOf } from '../../schema/type-graph.js';
+import { compilePattern } from '../../schema/wire-forms.js';
+import { put, type Runtime } from '../runtime.js';
+import { Mismatch } from './mismatch.js';
+import { entriesOf, hasToJson, isWithheld, propertyOf, toPlain, transformed, type View, viewOf } from './plain.js';
+
+/** The state of one result's serialisation. */
+export interface Trip {
+  depth: number;
+  memo: Memo;
+}
+
+/** Gives a value as JSON of its shape, or throws a `Mismatch`. */
+export type Send = (value: unknown, trip: Trip) => unknown;
+
+/** A `@Transform` may give a result's property any type, and often does. One on a string is taken to give a string. */
+export function isOpenField(runtime: Runtime, object: ObjectShape, { name, key = name, shape }: Field): boolean {
+  if (!runtime.rulesOf(runtime.classOf(object), 'output')?.property(key).transform) return false;
+  return !membersOf(shape, runtime.types).every(({ kind }) => ['string', 'null', 'undefined', 'any'].includes(kind));
+}
+
+export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: AnyShape) => Send): Send {
+  const { types } = runtime;
+  const declared = runtime.classOf(shape);
+  const declaredRules = runtime.rulesOf(declared, 'output');
+  const fields = shape.fields.map((field) => ({
+    name: field.name,
+    key: field.key ?? field.name,
+    send: plan(field.shape),
+    required: isAlwaysSent(shape, field, types),
+    isOpen: isOpenField(runtime, shape, field),
+    takesNull: membersOf(field.shape, types).some(({ kind }) => kind === 'null' || kind === 'any'),
+    // The object may be of another class, which does not repeat the declared one's `@Exclude`.
+    excluded: declaredRules?.property(field.key ?? field.name).excluded,
+  }));
+  const taken = new Set([...fields.flatMap(({ name, key }) => [name, key]), ...(shape.hidden ?? [])]);
+  const rest = shape.rest && plan(shape.rest);
+  const restKeys = shape.restKeys === undefined ? undefined : compilePattern(shape.restKeys);
+
+  const sendField = (field: (typeof fields)[number], view: View, trip: Trip): unknown => {
+    const { key, name } = field;
+    const { data, original } = view;
+    let [found, value]: unknown[] = [];
+    if (!field.excluded && !isWithheld(view, key)) {
+      found = propertyOf(data, key);
+      value = transformed(view, key, found);
+      if (value === undefined && data !== original) value = propertyOf(data, view.rules?.property(key).name ?? name);
+    }
+    if (value === undefined || (value === null && !field.takesNull)) {
+      if (field.required) throw new Mismatch(value === null ? 'is null, which its type does not admit' : 'is missing');
+      return undefined;
+    }
+    if (!field.isOpen || (value === found && data === original)) return field.send(value, trip);
+    const { depth } = trip;
+    try {
+      return field.send(value, trip);
+    } catch (thrown) {
+      if (!(thrown instanceof Mismatch) || thrown.isFinal) throw thrown;
+      trip.depth = depth;
+      return toPlain(runtime, value, depth);
+    }
+  };
+
+  return (value, trip) => {
+    const data = hasToJson(value) ? value.toJSON('') : value;
+    if (!isRecord(data) || data instanceof Set || data instanceof Promise) {
+      throw new Mismatch(
+        `is ${data instanceof Promise ? 'a promise' : kindOf(data instanceof Set ? [] : data)}, not an object`,
+      );
+    }
+    const view = viewOf(runtime, value as object, data, declared);
+    const sent: Record<string, unknown> = {};
+    let at = '';
+    try {
+      for (const field of fields) {
+        at = field.name;
+        const item = sendField(field, view, trip);
+        if (item !== undefined) put(sent, at, item);
+      }
+      if (!rest) return sent;
+      at = '*';
+      for (const [key, name, item] of entriesOf(view)) {
+        if (item === undefined || taken.has(key) || taken.has(name) || restKeys?.test(name) === false) continue;
+        const made = declaredRules?.property(key).excluded ? undefined : rest(item, trip);
+        if (made !== undefined) put(sent, name, made);
+      }
+      return sent;
+    } catch (thrown) {
+      throw Mismatch.below(at, thrown);
+    }
+  };
+}

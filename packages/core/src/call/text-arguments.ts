@@ -1,0 +1,65 @@
+import { argumentsOf, type CompletionEntry, type PromptEntry, type ResourceEntry } from '../model/catalog.js';
+import type { Awaitable } from '../model/json.js';
+import type { Field } from '../model/shape.js';
+import { type Member, membersOf } from '../schema/type-graph.js';
+import type { Bind } from './arguments/binder.js';
+import { andThen, once } from './awaitable.js';
+import type { CallContext } from './context.js';
+import { unsendable } from './results/mismatch.js';
+import type { Shared } from './shared.js';
+
+// Prompts and resources get every argument as text.
+
+type Complete = (argument: string, typed: string, context: CallContext) => Awaitable<string[]>;
+
+const isList = ({ kind }: Member): boolean => kind === 'array' || kind === 'set' || kind === 'tuple';
+
+/** Repair reads numbers, booleans and JSON from text. This adds a form's blank for an optional, and `a,b` for a list. */
+export function bindText(shared: Shared, entry: PromptEntry | ResourceEntry): Bind {
+  const { types } = shared.runtime;
+  const binder = once(() => shared.binder(entry));
+  const read = (field: Field | undefined, text: unknown): unknown => {
+    if (!field || typeof text !== 'string') return text;
+    const members = membersOf(field.shape, types).filter(({ kind }) => kind !== 'null');
+    if (text === '' && !field.required && !members.some(({ kind }) => kind === 'string')) return undefined;
+    return members.every(isList) && !text.trimStart().startsWith('[') ? text.split(',') : text;
+  };
+  return (args) => {
+    const fields = argumentsOf(entry, types);
+    const entries = Object.entries(args)
+      .map(([name, text]) => [
+        name,
+        read(
+          fields.find((field) => field.name === name),
+          text,
+        ),
+      ])
+      .filter(([, value]) => value !== undefined);
+    return andThen(binder(), (bind) => bind(Object.fromEntries(entries) as Record<string, unknown>));
+  };
+}
+
+/** Completes an argument from its `@McpComplete` method, or else from the literals of its type. */
+export function planCompletion(
+  shared: Shared,
+  entry: PromptEntry | ResourceEntry,
+  methods: CompletionEntry[],
+): Complete {
+  const { types } = shared.runtime;
+  const literals = (member: Member): unknown[] =>
+    member.kind === 'enum' ? member.values : member.kind === 'boolean' ? [true, false] : [];
+  return (argument, typed, context) => {
+    const method = methods.find((one) => one.argument === argument);
+    if (method) {
+      const values = method.parameters.map(({ from }) => (from === 'argument' ? typed : undefined));
+      return andThen(shared.invoke(method, values, context), (found) => {
+        if (Array.isArray(found) || found instanceof Set) return [...found].map(String);
+        throw unsendable('a completion must be an array of strings');
+      });
+    }
+    const field = argumentsOf(entry, types).find(({ name }) => name === argument);
+    const listed = field?.schema?.enum as unknown[] | undefined;
+    const all = listed ?? (field ? membersOf(field.shape, types).flatMap(literals) : []);
+    return all.map(String).filter((value) => value.toLowerCase().startsWith(typed.toLowerCase()));
+  };
+}

@@ -1,0 +1,90 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
+import type { ToolEntry } from '../model/catalog.js';
+import { type Awaitable, isRecord } from '../model/json.js';
+import type { RouteAnswer } from '../routes/caller.js';
+import { wrapAsResult } from '../schema/portable.js';
+import { schemaOfShape } from '../schema/publish.js';
+import { type Bound, rootShape } from './arguments/binder.js';
+import { bindOwnInput, publishInput } from './arguments/own-input.js';
+import { andThen, lazy, once } from './awaitable.js';
+import type { CallContext } from './context.js';
+import { ownSchema } from './own-schema.js';
+import type { Era, ToolOperation } from './registry.js';
+import { bytesResult, textResult } from './results/content.js';
+import { DONE, planToolResults, structured } from './results/tool-result.js';
+import { type Shared, talks } from './shared.js';
+
+export interface CheckedTool extends ToolOperation {
+  /** Throws a `ProjectError` if the tool's own `input` or `output` cannot be used. */
+  check(): Promise<void>;
+}
+
+function valueOf(answer: RouteAnswer): unknown {
+  if (answer.kind === 'json') return answer.value;
+  if (answer.kind === 'text') return answer.text;
+  return answer.kind === 'bytes' ? answer.bytes : undefined;
+}
+
+export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
+  const { catalog, types } = shared.runtime;
+  const options = shared.recordOf(entry).mcpTool ?? {};
+  const input = options.input && ownSchema(catalog, entry, 'input', options.input);
+  const output = options.output && ownSchema(catalog, entry, 'output', options.output);
+  const inputSchema = lazy(() =>
+    input
+      ? publishInput(input, entry, types)
+      : { properties: {}, ...schemaOfShape(rootShape(entry, types), types, 'input') },
+  );
+  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : shared.binder(entry)));
+  const results = lazy(() => planToolResults(shared, entry, options, output));
+  const outputSchema = lazy(() => (entry.route && !output ? undefined : results().schema()));
+
+  const define = (era: Era): Tool => {
+    const { name, title, description, annotations } = entry;
+    const schema = outputSchema();
+    const members = {
+      name,
+      title,
+      description,
+      inputSchema: inputSchema(),
+      outputSchema: schema && era === 'legacy' && schema.type !== 'object' ? wrapAsResult(schema) : schema,
+      annotations,
+    };
+    return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined)) as Tool;
+  };
+  const definitions: Partial<Record<Era, Tool>> = {};
+
+  const callRoute = async ({ json }: Bound, context: CallContext, era: Era): Promise<CallToolResult> => {
+    const answer = await (await shared.routeCaller()).call(entry, json, context);
+    if (output || options.convert) return results().send(valueOf(answer), era);
+    if (answer.kind === 'bytes') return bytesResult(answer.bytes, entry.name, options.mimeType ?? answer.mimeType);
+    if (answer.kind === 'empty') return textResult(DONE);
+    const value = valueOf(answer);
+    if (typeof value === 'string') return textResult(value);
+    return structured(value, era === 'legacy' && !isRecord(value), shared.textCopy, answer.text);
+  };
+
+  const callMethod = ({ values }: Bound, context: CallContext, era: Era): Awaitable<CallToolResult> =>
+    andThen(shared.invoke(entry, values, context), (value) => results().send(value, era));
+
+  const call = entry.route ? callRoute : callMethod;
+  return {
+    kind: 'tool',
+    name: entry.name,
+    scopes: options.scopes,
+    confirm: options.confirm,
+    timeoutMs: options.timeoutMs,
+    talks: talks(entry),
+    definition: (era) => (definitions[era] ??= define(era)),
+    accept: (args) =>
+      andThen(binder(), (bind) =>
+        andThen(bind(args), (bound) => ({ arguments: bound.json, run: (context, era) => call(bound, context, era) })),
+      ),
+    async check() {
+      if (input) inputSchema();
+      output?.json();
+      await input?.parser();
+      await output?.parser();
+    },
+  };
+}

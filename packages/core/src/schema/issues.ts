@@ -1,0 +1,53 @@
+/** The way from the arguments to one value, innermost step first. The arguments themselves have none. */
+export type Path = { parent: Path; key: string | number } | undefined;
+
+/** One thing wrong with a value. `message` follows the path: `must be a number`. */
+export interface Issue {
+  path: Path;
+  message: string;
+}
+
+/** Enough for a model to correct itself, however large the value. */
+export const MAX_ISSUES = 50;
+
+export const step = (parent: Path, key: string | number): Path => ({ parent, key });
+
+export const pathOf = (keys: (string | number)[], from?: Path): Path => keys.reduce(step, from);
+
+export const shorten = (text: string, length = 60): string =>
+  text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
+
+export function formatPath(path: Path): string {
+  let text = '';
+  for (let at = path; at; at = at.parent) {
+    const { key } = at;
+    const isWord = typeof key === 'string' && /^[\p{L}_$*][\p{L}\d_$-]{0,59}$/u.test(key);
+    text = (isWord ? `.${key}` : `[${typeof key === 'number' ? key : JSON.stringify(shorten(key))}]`) + text;
+  }
+  return text.replace(/^\./, '');
+}
+
+export function formatIssue({ path, message }: Issue): string {
+  return path ? `${formatPath(path)}: ${message}` : message;
+}
+
+export function formatIssues(issues: Issue[]): string {
+  const lines = [...new Set(issues.slice(0, MAX_ISSUES).map(formatIssue))];
+  if (issues.length > MAX_ISSUES) lines.push('…and more.');
+  return lines.map((line) => `- ${line}`).join('\n');
+}
+
+/** `a, b or c`, cut short where there are very many. */
+export function either(words: string[], limit = 40): string {
+  if (words.length > limit) return `${words.slice(0, limit).join(', ')} or one of ${words.length - limit} more`;
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} or ${words.at(-1)}` : (words[0] ?? 'nothing');
+}
+
+/** What kind of value this is, without quoting it. */
+export function kindOf(value: unknown): string {
+  if (value === null || value === undefined || (typeof value === 'number' && !Number.isFinite(value))) {
+    return String(value);
+  }
+  if (typeof value !== 'object') return `a ${typeof value}`;
+  return Array.isArray(value) ? 'an array' : 'an object';
+}

@@ -1,0 +1,78 @@
+import { isRecord, type JsonSchema } from '../model/json.js';
+import { follow } from './outline.js';
+
+const HOLDS_ONE = new Set('items additionalProperties propertyNames contains not if then else'.split(' '));
+const HOLDS_LIST = new Set(['prefixItems', 'anyOf', 'oneOf', 'allOf']);
+const HOLDS_NAMED = new Set(['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions']);
+
+/** A copy of a schema with each direct subschema changed. Values such as `default` and `const` stay as they are. */
+function mapSubschemas(schema: JsonSchema, change: (child: unknown, keyword: string) => unknown): JsonSchema {
+  const entries = Object.entries(schema).map(([keyword, value]): [string, unknown] => {
+    if (HOLDS_LIST.has(keyword) && Array.isArray(value)) return [keyword, value.map((one) => change(one, keyword))];
+    if (HOLDS_NAMED.has(keyword) && isRecord(value)) {
+      return [keyword, Object.fromEntries(Object.entries(value).map(([name, one]) => [name, change(one, keyword)]))];
+    }
+    return [keyword, HOLDS_ONE.has(keyword) ? change(value, keyword) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A schema that a library wrote, in the subset that every client takes. */
+export function toPortable(given: JsonSchema): JsonSchema {
+  const {
+    $schema: _dialect,
+    $id: _id,
+    ...schema
+  } = mapSubschemas(given, (child, keyword) => {
+    if (isRecord(child)) return toPortable(child);
+    if (child === false) return keyword === 'additionalProperties' ? false : { not: {} };
+    return child === true ? {} : child;
+  });
+  if (schema.type === 'array') schema.items ??= {};
+  if (!Array.isArray(schema.type)) return schema;
+  const { type, ...rest } = schema;
+  const anyOf = (type as string[]).map((one) =>
+    one === 'array' ? { type: one, items: rest.items ?? {} } : { type: one },
+  );
+  return rest.anyOf ? { ...rest, allOf: [...((rest.allOf ?? []) as unknown[]), { anyOf }] } : { ...rest, anyOf };
+}
+
+/** A schema of objects as one object with no combinator. For a union that admits more than the schema did. */
+export function toObjectRoot(root: JsonSchema): JsonSchema | undefined {
+  const flatten = (schema: unknown, depth: number): JsonSchema | undefined => {
+    if (!isRecord(schema) || depth > 16) return undefined;
+    const { $ref, anyOf, oneOf, allOf, ...own } = schema;
+    const branches = typeof $ref === 'string' ? [follow(root, $ref)] : (anyOf ?? oneOf ?? allOf);
+    if (!Array.isArray(branches))
+      return own.type === 'object' ? { ...own, properties: own.properties ?? {} } : undefined;
+    const objects = branches.map((branch) => flatten(branch, depth + 1));
+    if (!objects.every((one) => one !== undefined)) return undefined;
+    if (objects.length === 1) return { ...objects[0], ...own };
+    const byName = new Map<string, Map<string, unknown>>();
+    for (const [name, property] of objects.flatMap((one) => Object.entries(one.properties as JsonSchema))) {
+      byName.set(name, (byName.get(name) ?? new Map()).set(JSON.stringify(property), property));
+    }
+    const properties = [...byName].map(([name, forms]) => {
+      const all = [...forms.values()];
+      return [name, all.length > 1 ? { [allOf ? 'allOf' : 'anyOf']: all } : all[0]];
+    });
+    const lists = objects.map((one) => (one.required ?? []) as string[]);
+    const required = [...new Set(lists.flat())].filter((name) => allOf || lists.every((list) => list.includes(name)));
+    return { type: 'object', properties: Object.fromEntries(properties), required, ...own };
+  };
+  return flatten(root, 0);
+}
+
+/** The schema of `{ result }`, for clients that take only an object. Local references move with it. */
+export function wrapAsResult(schema: JsonSchema): JsonSchema {
+  const move = (child: unknown): unknown => {
+    if (!isRecord(child)) return child;
+    const moved = mapSubschemas(child, move);
+    if (typeof moved.$ref === 'string')
+      moved.$ref = moved.$ref.replace(/^#(?=$|\/(?!\$defs\/))/, '#/properties/result');
+    return moved;
+  };
+  const { $defs, $schema, $id, ...result } = move(schema) as JsonSchema;
+  const kept = Object.entries({ $schema, $id, $defs }).filter(([, value]) => value !== undefined);
+  return { type: 'object', properties: { result }, required: ['result'], ...Object.fromEntries(kept) };
+}
