@@ -1,0 +1,87 @@
+import type { Problem, Registry } from '@class2mcp/core/internal';
+import type { Listing } from '@class2mcp/core/internal/serve';
+import { compareSchemas } from './compatibility/compare-schemas.js';
+import { type Direction, predicateOf } from './compatibility/difference.js';
+import type { Subjects } from './subjects.js';
+
+type Tool = Listing['tools'][number];
+type Prompt = Listing['prompts'][number];
+
+const OR_RELEASE = 'If callers are ready for the change, save a new snapshot.';
+const FIXES = {
+  input: `Keep taking what it took, and make what is new optional. ${OR_RELEASE}`,
+  output: `Keep sending what it sent, or serve the new form as another tool. ${OR_RELEASE}`,
+};
+
+function broken(direction: Direction, message: string): Problem {
+  return { code: `breaking-${direction}`, message, fix: FIXES[direction] };
+}
+
+function removed(kind: string, name: string): Problem {
+  const fix = `Serve it again; if it was renamed, set its ${kind === 'resource' ? 'uri' : 'name'} to the old one. ${OR_RELEASE}`;
+  return { code: `removed-${kind}`, subject: name, message: `This ${kind} is no longer served.`, fix };
+}
+
+function nounOf(direction: Direction, path: string): string {
+  if (direction === 'output') return path ? `The result's ${path.replace(/^\./, '')}` : 'The result';
+  return path ? `The argument ${path.replace(/^\./, '')}` : 'The input';
+}
+
+function toolChanges(before: Tool, after: Tool): Problem[] {
+  return (['input', 'output'] as const).flatMap((direction) => {
+    const [old, current] = [before[`${direction}Schema`], after[`${direction}Schema`]];
+    if (!old) return [];
+    if (!current) return broken(direction, 'The result no longer has a schema.');
+    const sentences = compareSchemas(old, current, direction).map(
+      ({ path, fault }) => `${nounOf(direction, path)} ${predicateOf(fault, direction)}.`,
+    );
+    return [...new Set(sentences)].map((sentence) => broken(direction, sentence));
+  });
+}
+
+function promptAsTool({ name, arguments: list = [] }: Prompt): Tool {
+  const properties = Object.fromEntries(list.map((argument) => [argument.name, {}]));
+  const required = list.filter((argument) => argument.required).map((argument) => argument.name);
+  return { name, inputSchema: { type: 'object', properties, required } };
+}
+
+/** A caller fills in a template's variables, and never sends their names; but it does send those of a query. */
+function formOf(uri: string): { path: string; query: string[] } {
+  const query = [...uri.matchAll(/\{[?&]([^}]*)\}/g)].flatMap(([, names]) => names!.split(','));
+  return { path: uri.replaceAll(/\{[?&][^}]*\}/g, '').replaceAll(/\{([+#./]?)[^},]*\}/g, '{$1}'), query };
+}
+
+function successorOf(uri: string, isTemplate: boolean, registry: Registry): string | undefined {
+  const found = isTemplate ? undefined : registry.findResource(uri)?.resource;
+  const old = formOf(uri);
+  const covers = ({ path, query }: typeof old): boolean =>
+    [old.path, old.path.replaceAll('{}', '{+}')].includes(path) && old.query.every((name) => query.includes(name));
+  return [...registry.resources].find(([key, each]) => (isTemplate ? covers(formOf(key)) : each === found))?.[0];
+}
+
+/** What a caller who relies on `before` would meet in `after`. */
+export function breakingChanges(before: Listing, after: Listing, registry: Registry, subjects: Subjects): Problem[] {
+  const named = (kind: 'tool' | 'prompt', olds: Tool[], currents: Tool[]): Problem[] => {
+    const byName = new Map(currents.map((each) => [each.name, each]));
+    return olds.flatMap((old) => {
+      const current = byName.get(old.name);
+      if (!current) return removed(kind, old.name);
+      return toolChanges(old, current).map((change) => ({ ...subjects(kind, old.name), ...change }));
+    });
+  };
+  const resources = [
+    ...before.resources.map(({ uri, mimeType }) => ({ uri, mimeType, isTemplate: false })),
+    ...before.resourceTemplates.map(({ uriTemplate: uri, mimeType }) => ({ uri, mimeType, isTemplate: true })),
+  ].flatMap(({ uri, mimeType, isTemplate }) => {
+    const key = successorOf(uri, isTemplate, registry);
+    if (key === undefined) return removed('resource', uri);
+    const now = registry.resources.get(key)!.definition().mimeType;
+    if (!mimeType || !now || now === mimeType) return [];
+    return { ...subjects('resource', key), ...broken('output', `Its media type was ${mimeType}, and is now ${now}.`) };
+  });
+  return [
+    ...named('tool', before.tools, after.tools),
+    ...resources,
+    ...named('prompt', before.prompts.map(promptAsTool), after.prompts.map(promptAsTool)),
+  ];
+}

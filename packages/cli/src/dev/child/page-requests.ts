@@ -1,0 +1,107 @@
+import { isRecord, messageOf } from '@class2mcp/core/internal';
+import type { ServedApp } from '@class2mcp/core/internal/serve';
+import { UriTemplate } from '@class2mcp/core/internal/tooling';
+import type { PageMessage, PageRequest } from '../../../page/src/model.js';
+
+const REVISION = '2026-07-28';
+const META = {
+  'io.modelcontextprotocol/protocolVersion': REVISION,
+  'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} }, sampling: {}, roots: {} },
+  'io.modelcontextprotocol/logLevel': 'debug',
+  progressToken: 1,
+};
+
+export interface PageApps {
+  /** What clients reach. */
+  served: ServedApp;
+  /** The same tools with errors unmasked, for whoever started the process. */
+  owned: ServedApp;
+}
+
+interface Message {
+  jsonrpc: '2.0';
+  id: number;
+  method: string;
+  params: Record<string, unknown>;
+}
+
+type Tell = (message: PageMessage) => void;
+
+function messageFor({ method, params, variables = {} }: PageRequest): Message {
+  const uri = typeof params.uri === 'string' ? new UriTemplate(params.uri).expand(variables) : undefined;
+  return { jsonrpc: '2.0', id: 1, method, params: { ...params, ...(uri && { uri }), _meta: META } };
+}
+
+async function asOwner(app: ServedApp, message: Message, signal: AbortSignal, tell: Tell): Promise<void> {
+  const transport = app.connect();
+  transport.onmessage = (answer) => tell(answer as PageMessage);
+  signal.addEventListener('abort', () => void transport.close());
+  await transport.start();
+  await transport.send(message);
+}
+
+function headerValue(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return /^[!-<>-~]+$/.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+}
+
+/** The arguments that the protocol has a client repeat as headers. */
+function mirrored(schema: unknown, value: unknown): [string, string][] {
+  if (!isRecord(schema) || value === undefined || value === null) return [];
+  const name = schema['x-mcp-header'];
+  if (typeof name === 'string') return [[`mcp-param-${name}`, headerValue(value)]];
+  const properties = Object.entries(isRecord(schema.properties) && isRecord(value) ? schema.properties : {});
+  return properties.flatMap(([key, property]) => mirrored(property, (value as Record<string, unknown>)[key]));
+}
+
+async function asCaller(apps: PageApps, request: PageRequest, signal: AbortSignal, tell: Tell): Promise<void> {
+  const message = messageFor(request);
+  const { name, uri, arguments: args } = message.params;
+  const headers = new Headers([
+    ['content-type', 'application/json'],
+    ['accept', 'application/json, text/event-stream'],
+    ['mcp-protocol-version', REVISION],
+    ['mcp-method', message.method],
+    ['mcp-name', headerValue(name ?? uri)],
+    ...mirrored(apps.owned.tools.find((tool) => tool.name === name)?.inputSchema, args),
+    ...request.headers,
+  ]);
+  const body = JSON.stringify(message);
+  const response = await apps.served.fetch(
+    new Request('http://127.0.0.1/mcp', { method: 'POST', headers, body, signal }),
+  );
+  if (!response.headers.get('content-type')?.startsWith('text/event-stream')) {
+    const text = await response.text();
+    const isRpc = text.includes('"jsonrpc"');
+    return tell(isRpc ? (JSON.parse(text) as PageMessage) : { error: { message: `HTTP ${response.status}: ${text}` } });
+  }
+  let pending = '';
+  for await (const chunk of response.body!.pipeThrough(new TextDecoderStream())) {
+    const lines = (pending + chunk).split('\n');
+    pending = lines.pop()!;
+    for (const line of lines)
+      if (line.startsWith('data: {')) tell(JSON.parse(line.slice('data: '.length)) as PageMessage);
+  }
+}
+
+/** Runs one round of a call for the page. The answer is a line of JSON for each notification, then the response. */
+export function answerPage(apps: PageApps, incoming: Request): Response {
+  const done = new AbortController();
+  const start = (lines: ReadableStreamDefaultController<Uint8Array>): void => {
+    const tell: Tell = (message) => {
+      if (done.signal.aborted) return;
+      lines.enqueue(Buffer.from(`${JSON.stringify(message)}\n`));
+      if (message.method) return;
+      lines.close();
+      done.abort();
+    };
+    const run = async (): Promise<void> => {
+      const request = (await incoming.json()) as PageRequest;
+      if (request.headers.length > 0) await asCaller(apps, request, done.signal, tell);
+      else await asOwner(apps.owned, messageFor(request), done.signal, tell);
+    };
+    run().catch((error: unknown) => tell({ error: { message: messageOf(error) } }));
+  };
+  const body = new ReadableStream({ start, cancel: () => done.abort() });
+  return new Response(body, { headers: { 'content-type': 'application/x-ndjson' } });
+}
