@@ -1,5 +1,6 @@
 export { McpContext } from './call/context.js';
 export { type Catalog, defineConfig, type McpAppOptions, type Middleware } from './config/options.js';
+export { createMcpApp } from './create-app.js';
 export {
   McpArg,
   McpComplete,
@@ -26,3 +27,4 @@ export {
   type Parser,
   type Source,
 } from './parsers/contract.js';
+export type { McpApp } from './serve/contract.js';

@@ -14,8 +14,8 @@ export type Parameter =
   | { from: 'argument'; field: Field; rest?: true; place?: RoutePlace }
   /** An object whose fields are arguments. With `optional`, it is left out when none of them is given. */
   | { from: 'flattened'; object: Ref; optional?: true; place?: RoutePlace }
-  /** All the arguments, as the tool's own `input` schema parses them. */
-  | { from: 'input' }
+  /** All the arguments, as the tool's own `input` schema parses them. `shape` is the parameter's type, if it has one. */
+  | { from: 'input'; shape?: Shape }
   | { from: 'context' }
   | { from: 'signal' }
   /** An optional parameter that is not offered. */
@@ -69,14 +69,14 @@ export interface ClassEntry {
   name: string;
   /** The source shows this library's decorators on it, so the library's registry must know the class. */
   uses?: ('class-validator' | 'class-transformer')[];
-  /** For a served class: a digest of its marks and methods, to notice a catalog that has gone stale. */
+  /** A digest of its marks and served methods, to notice a catalog that has gone stale. */
   digest?: string;
 }
 
 /** The JSON part of a catalog. */
 export interface CatalogData {
   identity: { name: string; version: string; instructions?: string };
-  /** The options that shaped the entries. */
+  /** A digest of each option that shaped the entries. */
   fixed: Record<string, unknown>;
   /** The other options that the config set, which a server started from the catalog must be given again. */
   configured: string[];

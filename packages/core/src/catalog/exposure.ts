@@ -1,0 +1,105 @@
+import type { ToolScanOptions } from '../decorators/options.js';
+import { lineage, type MemberRecord, ownRecord } from '../decorators/records.js';
+import type { Class } from '../model/json.js';
+import { type Answers, sayExposed } from '../parsers/chain.js';
+import type { SourceMethod } from '../parsers/source.js';
+import type { Candidate } from './candidates.js';
+import { globMatcher } from './filters.js';
+import { hasMarkOf, hasTag, overridden, showsIgnore, sourceLineage } from './marks.js';
+import type { Work } from './work.js';
+
+/** A method of a running class. */
+export interface Member extends Candidate {
+  method: SourceMethod;
+  record: MemberRecord;
+  /** `Class.method`. */
+  label: string;
+}
+
+/** What makes a method a tool, or why it is none. */
+export type Verdict = { by: string; swept?: true } | { reason: string };
+
+const HOOKS = new Set(
+  `constructor toJSON toString toLocaleString valueOf
+  onModuleInit onModuleDestroy onApplicationBootstrap beforeApplicationShutdown onApplicationShutdown
+  afterInit handleConnection handleDisconnect
+  $onInit $onDestroy $beforeInit $afterInit $beforeRoutesInit $afterRoutesInit $beforeListen $afterListen $onReady
+  ngOnInit ngOnDestroy`.split(/\s+/),
+);
+const HOOK_DECORATORS = /^(post_?construct|pre_?destroy)$/i;
+const PLATFORM = /[\\/]node_modules[\\/](@types[\\/]node|@?typescript)[\\/]|[\\/]lib\.[\w.]+\.d\.ts$/;
+
+function declares(target: Class, name: string): boolean {
+  return Object.hasOwn(target.prototype, name) || !!ownRecord(target)?.members.has(name);
+}
+
+/** `@McpIgnore` and `exclude`, which nothing overrules. */
+export function vetoOf({ owner, declared, method, record, label }: Member, { filters }: Work): string | undefined {
+  const glob = filters.excludes(label) ?? filters.excludes(`${method.declaredIn.name}.${method.name}`);
+  if (record.ignore || overridden(method).some(showsIgnore)) return 'It is marked @McpIgnore.';
+  const declaring = lineage(owner).find((each) => declares(each, method.name)) ?? owner;
+  const isIgnored = [owner, declaring].some((each) => ownRecord(each)?.ignore);
+  if (isIgnored || [declared, method.declaredIn].some(showsIgnore)) return 'Its class is marked @McpIgnore.';
+  return glob && `It matches "${glob}" in the "exclude" option.`;
+}
+
+/** The nearest `@ToolScan`. On a base class it covers that class's methods, and none that a subclass adds. */
+export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions | undefined {
+  const marked = lineage(owner).find((each) => ownRecord(each)?.scan);
+  if (!marked) return undefined;
+  const isCovered =
+    marked === owner ||
+    method.name in marked.prototype ||
+    sourceLineage(declared.base).some(
+      (base) => base.name === marked.name && base.methods().some(({ name }) => name === method.name),
+    );
+  return isCovered ? ownRecord(marked)!.scan : undefined;
+}
+
+/** Why a method that bears no mark of its own is no part of what its class offers. */
+function unfitness({ declared, method }: Member): string | undefined {
+  if (method.visibility !== 'public') return `It is ${method.visibility}.`;
+  if (method.static) return 'It is static.';
+  if (method.kind === 'accessor') return 'It is an accessor.';
+  if (HOOKS.has(method.name) || method.decorators.some(({ name }) => HOOK_DECORATORS.test(name))) {
+    return 'It is a hook of the language or of a framework.';
+  }
+  if (PLATFORM.test(method.declaredIn.file)) return `It belongs to ${method.declaredIn.name}, a class of the platform.`;
+  const tag = ['deprecated', 'internal'].find((name) => hasTag(method, name) || hasTag(declared, name));
+  return tag && `It is @${tag}.`;
+}
+
+function sweep(member: Member, isRoute: boolean, { options, filters }: Work): Verdict {
+  const { method, label } = member;
+  const scan = toolScanOf(member);
+  const isExposed = options.expose === 'public' || (options.expose === 'routes' && isRoute);
+  if (!scan && !isExposed) return { reason: 'It has no mark, and no sweep covers it.' };
+  const isIncluded = filters.includes(label);
+  const matches = (globs: string[]): boolean => globMatcher(globs)(method.name).length > 0;
+  const reason =
+    unfitness(member) ??
+    (method.kind === 'property' && !isRoute ? 'It is a property, and has no mark.' : undefined) ??
+    (scan?.include && !matches(scan.include) ? `It is not in @ToolScan's "include".` : undefined) ??
+    (scan?.exclude && matches(scan.exclude) ? `It matches @ToolScan's "exclude".` : undefined) ??
+    (isIncluded ? undefined : 'It is not in the "include" option.');
+  return reason ? { reason } : { by: scan ? '@ToolScan' : `expose: '${options.expose}'`, swept: true };
+}
+
+/** Our own marks of a tool. */
+export function toolMarkOf({ method, record }: Member): string | undefined {
+  if (record.mcpTool) return '@McpTool';
+  if (record.tool) return '@Tool';
+  return overridden(method).some((each) => hasTag(each, 'mcpTool')) ? '@mcpTool' : undefined;
+}
+
+/** For a method with none of our marks: the parsers decide, whatever their order, and then the sweeps. */
+export function judge(member: Member, answers: Answers, isRoute: boolean, work: Work): Verdict {
+  const [against] = sayExposed(answers, false);
+  if (against) return { reason: `The parser "${against.id}" keeps it out.` };
+  const backers = sayExposed(answers, true);
+  if (backers.length === 0) return sweep(member, isRoute, work);
+  // A parser cannot see that a method is private, so a mark on the class must not open it.
+  const marker = backers.find(({ parser }) => hasMarkOf(parser, member.method));
+  const reason = marker ? undefined : unfitness(member);
+  return reason ? { reason } : { by: `the parser "${(marker ?? backers[0]!).id}"` };
+}

@@ -1,0 +1,87 @@
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { checkOptions, type Locate } from '../config/check-options.js';
+import { findConfig, type FoundConfig, namedConfig } from '../config/find-config.js';
+import { type Manifest, nearestManifest } from '../config/manifest.js';
+import { mergeOptions } from '../config/merge-options.js';
+import type { McpAppOptions } from '../config/options.js';
+import { isProjectError, messageOf, ProjectError } from '../errors/problem.js';
+import { isRecord } from '../model/json.js';
+import { defaultExport, type ImportFile } from '../parsers/plugins.js';
+
+/** Where a project is. */
+export interface Home {
+  /** The folder of the config file, or else the one that the search began in. */
+  root: string;
+  config?: FoundConfig;
+  manifest?: Manifest;
+}
+
+export interface Settings {
+  /** What the config file alone says. */
+  configured: McpAppOptions;
+  /** With code's options over them, as written. */
+  written: McpAppOptions;
+  /** The same, with absolute paths. */
+  options: McpAppOptions;
+  /** The folder that the paths of an option start at. */
+  baseOf(option: keyof McpAppOptions, key?: string): string;
+  locate: Locate;
+}
+
+export const importNatively: ImportFile = (file) => import(pathToFileURL(file).href);
+
+/**
+ * Looks from the working directory. A client may start a server anywhere, so from outside any package it looks from
+ * `anchor` instead: the first scanned path, or the main script.
+ */
+export async function findHome(named: string | undefined, anchor: string | undefined): Promise<Home> {
+  const cwd = process.cwd();
+  let config = named === undefined ? await findConfig(cwd) : await namedConfig(named);
+  let start = cwd;
+  const own = config || !anchor ? undefined : nearestManifest(resolve(anchor));
+  const here = own && nearestManifest(cwd);
+  if (own && !(here && own.file.startsWith(dirname(here.file)))) {
+    start = dirname(own.file);
+    config = await findConfig(start);
+  }
+  const root = config ? dirname(config.file) : start;
+  return { root, config, manifest: nearestManifest(root) };
+}
+
+async function runConfig(file: string, importFile: ImportFile): Promise<unknown> {
+  const invalid = (message: string, fix: string, cause?: unknown): ProjectError =>
+    new ProjectError({ code: 'invalid-config', location: { file }, message, fix }, { cause });
+  let value: unknown;
+  try {
+    value = await defaultExport(await importFile(file));
+  } catch (cause) {
+    if (isProjectError(cause)) throw cause;
+    const needsLoader = importFile === importNatively && /ts$/i.test(file);
+    const fix = needsLoader ? 'Install @class2mcp/parsers-jsdoc, which runs TypeScript.' : 'Mend the file.';
+    throw invalid(`The config file threw: ${messageOf(cause)}`, fix, cause);
+  }
+  if (isRecord(value)) return value;
+  throw invalid('The config file does not export its options.', 'Write export default defineConfig({ … }).');
+}
+
+/** Reads the config, which may run it, and puts `code` over it. */
+export async function readSettings(home: Home, code: McpAppOptions, importFile: ImportFile): Promise<Settings> {
+  const { config, root } = home;
+  const inConfig: Locate = (path) => config && (config.data?.locate(path) ?? { file: config.file });
+  const value = config && (config.data ? config.data.value : await runConfig(config.file, importFile));
+  const configured = checkOptions(config ? value : {}, inConfig);
+  const written = mergeOptions(configured, code);
+  const isFromCode = (option: PropertyKey | undefined, key?: PropertyKey): boolean => {
+    const given = code[option as keyof McpAppOptions];
+    return isRecord(given) && key !== undefined ? given[key as string] !== undefined : given !== undefined;
+  };
+  const baseOf: Settings['baseOf'] = (option, key) => (isFromCode(option, key) ? process.cwd() : root);
+  const options = {
+    ...written,
+    ...(written.scan && { scan: written.scan.map((path) => resolve(baseOf('scan'), path)) }),
+    ...(written.tsconfig && { tsconfig: resolve(baseOf('tsconfig'), written.tsconfig) }),
+  };
+  const locate: Locate = (path) => (isFromCode(path[0], path[1]) ? undefined : inConfig(path));
+  return { configured, written, options, baseOf, locate };
+}

@@ -1,0 +1,108 @@
+import { isRecord } from '../../model/json.js';
+import { dereference, type Shape, type TypeTable } from '../../model/shape.js';
+import { subjectOf } from './keywords.js';
+
+/** A shape under one more keyword. With `absorbed`, the shape now says it, and the keyword is no longer needed. */
+export interface Narrowed {
+  shape: Shape;
+  absorbed: boolean;
+}
+
+export function unionOf(members: Shape[]): Shape | undefined {
+  return members.length > 1 ? { kind: 'union', members } : members[0];
+}
+
+function membersOf(shape: Shape, types: TypeTable): Shape[] {
+  const found = dereference(shape, types);
+  return found.kind === 'union' ? found.members : [shape];
+}
+
+function typeOfValue(value: unknown): string {
+  return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+}
+
+function jsonType(member: Shape, types: TypeTable): string {
+  const found = dereference(member, types);
+  if (found.kind === 'enum') return typeof found.values[0];
+  if (['date', 'bigint', 'bytes', 'url'].includes(found.kind)) return 'string';
+  if (found.kind === 'set' || found.kind === 'tuple') return 'array';
+  return found.kind === 'map' || found.kind === 'protocol' ? 'object' : found.kind;
+}
+
+function admits(member: Shape, value: unknown, types: TypeTable): boolean {
+  if (member.kind === 'enum') return member.values.includes(value as string);
+  if (member.kind === 'number' && member.integer) return Number.isInteger(value);
+  return member.kind === 'any' || jsonType(member, types) === typeOfValue(value);
+}
+
+function subset(member: Extract<Shape, { kind: 'enum' }>, keep: (value: unknown) => boolean): Shape[] {
+  const values = member.values.filter(keep);
+  const names = member.names?.filter((_, index) => keep(member.values[index]));
+  return values.length > 0 ? [{ kind: 'enum', values, ...(names && { names }) }] : [];
+}
+
+function anyAs(type: string): Shape {
+  if (type === 'array') return { kind: 'array', items: { kind: 'any' } };
+  return type === 'integer' ? { kind: 'number', integer: true } : ({ kind: type } as Shape);
+}
+
+function toTypes(member: Shape, wanted: string[], types: TypeTable): Shape[] {
+  if (member.kind === 'any') return wanted.includes('object') ? [member] : wanted.map(anyAs);
+  if (member.kind === 'undefined' || wanted.includes(jsonType(member, types))) return [member];
+  if (!wanted.includes('integer')) return [];
+  if (member.kind === 'enum') return subset(member, Number.isInteger);
+  return member.kind === 'number' ? [{ kind: 'number', integer: true }] : [];
+}
+
+function toValues(member: Shape, values: unknown[], types: TypeTable): Shape[] {
+  if (member.kind === 'enum') return subset(member, (value) => values.includes(value));
+  const admitted = values.filter((value) => admits(member, value, types));
+  if (admitted.length === 0) return member.kind === 'undefined' ? [member] : [];
+  const isLiteral = ['string', 'number', 'boolean'].includes(member.kind);
+  return [isLiteral ? { kind: 'enum', values: [...new Set(admitted)] as string[] } : member];
+}
+
+function rebuilt(shape: Shape, before: Shape[], after: Shape[]): Shape | undefined {
+  const hasValue = (members: Shape[]): boolean => members.some(({ kind }) => kind !== 'null' && kind !== 'undefined');
+  if (hasValue(before) && !hasValue(after)) return undefined;
+  return after.length === before.length && after.every((member, index) => member === before[index])
+    ? shape
+    : unionOf(after);
+}
+
+/** The items of an array take `type` and `enum` as any value does. Their other keywords stay keywords. */
+function withItems(member: Shape, said: Record<string, unknown>, types: TypeTable): Shape | undefined {
+  if (member.kind !== 'array' && member.kind !== 'set') return member;
+  let items: Shape | undefined = member.items;
+  for (const [keyword, value] of Object.entries(said)) items = items && narrow(items, keyword, value, types)?.shape;
+  return items && (items === member.items ? member : { ...member, items });
+}
+
+/** Applies one keyword to a shape. Nothing if it contradicts the shape. */
+export function narrow(shape: Shape, keyword: string, value: unknown, types: TypeTable): Narrowed | undefined {
+  const members = membersOf(shape, types);
+  const result = (after: Shape[], absorbed: boolean): Narrowed | undefined => {
+    const narrowed = rebuilt(shape, members, after);
+    return narrowed && { shape: narrowed, absorbed };
+  };
+  if (keyword === 'type') {
+    const after = members.flatMap((member) => toTypes(member, [value].flat() as string[], types));
+    return result(after, !after.some(({ kind }) => kind === 'any'));
+  }
+  if (keyword === 'enum' || keyword === 'const') {
+    const after = members.flatMap((member) => toValues(member, keyword === 'enum' ? (value as []) : [value], types));
+    const isExact = after.every(({ kind }) => ['enum', 'null', 'undefined'].includes(kind));
+    return result(after, isExact);
+  }
+  const subject = subjectOf(keyword);
+  const fits = (member: Shape): boolean =>
+    keyword === 'default'
+      ? admits(member, value, types)
+      : !subject || member.kind === 'any' || jsonType(member, types) === subject;
+  if (!members.some(fits)) return undefined;
+  if (keyword !== 'items' || !isRecord(value)) return { shape, absorbed: false };
+  return result(
+    members.flatMap((member) => withItems(member, value, types) ?? []),
+    false,
+  );
+}

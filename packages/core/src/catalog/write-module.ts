@@ -1,0 +1,67 @@
+import { createRequire } from 'node:module';
+import { ProjectError } from '../errors/problem.js';
+import { CATALOG_FORMAT, type CatalogData, type OpenCatalog } from '../model/catalog.js';
+import { LIBRARY_MODULES } from '../model/libraries.js';
+import type { SourceProject } from '../parsers/source.js';
+import type { Reached } from './classes.js';
+
+/** The first line of the module, by which `build` knows a file that it may replace. */
+export const MODULE_HEADER = '// Written by class2mcp build. Do not edit: build it again.';
+
+/** One entry or type a line, so that a change to one tool is a change to one line. */
+function dataText(data: CatalogData): string {
+  const members = Object.entries(data).map(([key, value]: [string, unknown]) => {
+    const lines = Array.isArray(value) && value.length > 0 && value.map((item) => JSON.stringify(item));
+    return `"${key}":${lines ? `[\n${lines.join(',\n')}\n]` : JSON.stringify(value)}`;
+  });
+  return `{\n${members.join(',\n')}\n}`.replaceAll(/[\\`]|\$(?=\{)/g, String.raw`\$&`);
+}
+
+function isResolvable(specifier: string, from: string): boolean {
+  try {
+    return !!createRequire(from).resolve(specifier);
+  } catch {
+    return false;
+  }
+}
+
+function importOf({ declared }: Reached, name: string, source: SourceProject, file: string): string {
+  const { exportName, location } = declared;
+  if (!exportName) {
+    const message = 'A catalog imports its classes, and this one is not exported.';
+    throw new ProjectError({ code: 'not-exported', location, subject: declared.name, message, fix: 'Export it.' });
+  }
+  const binding = exportName === 'default' ? name : `{ ${exportName} as ${name} }`;
+  return `import ${binding} from ${JSON.stringify(source.importSpecifier(declared, file))};`;
+}
+
+/** The text of the module at `file` whose default export is the catalog. */
+export function writeModule(catalog: OpenCatalog, reached: Reached[], source: SourceProject, file: string): string {
+  const places = new Map(reached.map((each, index) => [each, index]));
+  const classes = reached.map(({ via }, index) => (via ? JSON.stringify([places.get(via.from), via.step]) : `c${index}`));
+  const used = new Set<string>(catalog.data.classes.flatMap(({ uses = [] }) => uses));
+  // One that only another package has loaded may be out of this file's reach, and then no class of the user's needs it.
+  const libraries = Object.entries(LIBRARY_MODULES).filter(
+    ([key, specifier]) => key in catalog.libraries && (used.has(specifier) || isResolvable(specifier, file)),
+  );
+  return [
+    MODULE_HEADER,
+    '/* eslint-disable */',
+    '// @ts-nocheck',
+    'import "@class2mcp/core";',
+    'import type { Catalog } from "@class2mcp/core";',
+    ...libraries.map(([key, specifier]) => `import * as ${key} from "${specifier}";`),
+    ...reached.flatMap((each, index) => (each.via ? [] : importOf(each, `c${index}`, source, file))),
+    '',
+    '// prettier-ignore',
+    'const catalog: Catalog = {',
+    `  format: ${CATALOG_FORMAT},`,
+    `  classes: [${classes.join(', ')}],`,
+    `  libraries: { ${libraries.map(([key]) => key).join(', ')} },`,
+    `  data: \`${dataText(catalog.data)}\`,`,
+    '};',
+    '',
+    'export default catalog;',
+    '',
+  ].join('\n');
+}
