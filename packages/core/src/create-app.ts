@@ -1,16 +1,18 @@
 import { openCatalog } from './built/open-catalog.js';
 import { createRegistry } from './call/create-registry.js';
-import type { LoadedProject } from './catalog/load-project.js';
 import { checkOptions } from './config/check-options.js';
 import type { McpAppOptions } from './config/options.js';
+import { sayDisabled } from './list-project.js';
+import type { CatalogData, OpenCatalog } from './model/catalog.js';
 import { createApp } from './serve/app.js';
 import type { McpApp, ServedApp } from './serve/contract.js';
 import { emptyRegistry } from './serve/empty-registry.js';
 
-type Startable = Pick<LoadedProject, 'options' | 'identity' | 'catalog'>;
-
-export function sayDisabled(): void {
-  process.stderr.write('class2mcp is disabled ("enabled" is false), and serves nothing.\n');
+interface Startable {
+  options: McpAppOptions;
+  identity: CatalogData['identity'];
+  /** None with `enabled: false`. */
+  catalog?: OpenCatalog;
 }
 
 /** Makes the application of a loaded project, or throws if a call could not be made. */

@@ -28,7 +28,7 @@ function classOf(service: object): Class {
   });
 }
 
-async function fromServices({ options, source }: Work): Promise<Candidate[]> {
+export async function fromServices({ options, source }: Work): Promise<Candidate[]> {
   const owners = [...new Set(options.services?.map(classOf))];
   if (owners.length === 0) return [];
   if (!source) {

@@ -3,7 +3,6 @@ import { openCatalog } from '../built/open-catalog.js';
 import type { McpAppOptions } from '../config/options.js';
 import { type Problem, ProjectError, warn } from '../errors/problem.js';
 import type { CatalogData, OpenCatalog } from '../model/catalog.js';
-import type { Chains } from '../parsers/chain.js';
 import type { SourceProject } from '../parsers/source.js';
 import { describe, type Description, distinct } from './describe.js';
 import { createFilters } from './filters.js';
@@ -25,8 +24,6 @@ export interface LoadOptions {
   mayBeEmpty?: boolean;
   /** Writes the catalog as the text of a module at this absolute path. */
   moduleAt?: string;
-  /** Puts other chains in place of the configured ones. */
-  rechain?(this: void, chains: Chains): Chains;
   /** By default, a warning goes to stderr. */
   onWarning?(this: void, warning: Problem): void;
 }
@@ -71,7 +68,7 @@ function nothingToServe({ options, skipped }: Work): ProjectError {
   return new ProjectError({ code: 'no-tools', message: 'There are no tools, resources or prompts.', fix });
 }
 
-async function describeProject(work: Work, header: Parameters<typeof describe>[1], how: LoadOptions) {
+async function describeProject(work: Work, header: Parameters<typeof describe>[1], how: LoadOptions): Promise<Pick<LoadedProject, 'catalog' | 'explain' | 'module'>> {
   if (!work.chains.plugins.some(({ id }) => id === 'mcptool')) {
     const message = 'The parser "mcptool" is not installed, so the wording in @McpTool and @McpArg is not read.';
     work.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });
@@ -113,7 +110,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
     const work: Work = {
       root: home.root,
       options,
-      chains: how.rechain?.(chains) ?? chains,
+      chains,
       filters: createFilters(options),
       source,
       problems: [],

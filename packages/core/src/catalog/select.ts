@@ -24,8 +24,8 @@ export function sourceOf({ doc, decorators, location }: Source): Source {
   return { doc, decorators, location };
 }
 
-export function methodInfo({ owner, declared, method }: Omit<Member, 'record' | 'label'>, record: MemberRecord) {
-  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record } as InternalMethodInfo;
+export function methodInfo({ owner, declared, method }: Member, record: MemberRecord): InternalMethodInfo {
+  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record };
 }
 
 export function membersOf(candidate: Candidate): Member[] {

@@ -39,7 +39,7 @@ export async function findHome(named: string | undefined, anchor: string | undef
   const cwd = process.cwd();
   let config = named === undefined ? await findConfig(cwd) : await namedConfig(named);
   let start = cwd;
-  const own = config || !anchor ? undefined : nearestManifest(resolve(anchor));
+  const own = config || !anchor || anchor.includes('node_modules') ? undefined : nearestManifest(resolve(anchor));
   const here = own && nearestManifest(cwd);
   if (own && !(here && own.file.startsWith(dirname(here.file)))) {
     start = dirname(own.file);
@@ -73,7 +73,7 @@ export async function readSettings(home: Home, code: McpAppOptions, importFile: 
   const configured = checkOptions(config ? value : {}, inConfig);
   const written = mergeOptions(configured, code);
   const isFromCode = (option: PropertyKey | undefined, key?: PropertyKey): boolean => {
-    const given = code[option as keyof McpAppOptions];
+    const given: unknown = code[option as keyof McpAppOptions];
     return isRecord(given) && key !== undefined ? given[key as string] !== undefined : given !== undefined;
   };
   const baseOf: Settings['baseOf'] = (option, key) => (isFromCode(option, key) ? process.cwd() : root);

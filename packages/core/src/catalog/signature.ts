@@ -4,6 +4,7 @@ import { type Problem, ProjectError } from '../errors/problem.js';
 import { sayExposed } from '../parsers/chain.js';
 import type { SourceParameter, SourceType } from '../parsers/source.js';
 import type { ClassTable } from './classes.js';
+import type { Member } from './exposure.js';
 import type { RouteParameter } from './routes/index.js';
 import type { Selected } from './select.js';
 import type { TypeReader } from './types/reader.js';
@@ -63,18 +64,26 @@ function unclaimed({ source, index = 0, value }: ReadParameter, isOwn: boolean):
   return [{ code: 'unknown-decorator', location, message, fix }];
 }
 
+/** Has a type read, and follows the method's metadata to the classes in it that are not exported. */
+export function wantType(
+  { declared, method }: Member,
+  type: SourceType,
+  parameter: number | 'result' | undefined,
+  reader: TypeReader,
+  classes: ClassTable,
+): void {
+  reader.want(type, parameter === 'result' ? 'output' : 'input');
+  if (parameter === undefined) return;
+  const step = { method: method.name, ...(method.static && { static: true as const }), parameter };
+  for (const object of objectsIn(type)) {
+    if (object.class && !object.class.exportName) classes.try(object.class, classes.get(declared)!, step);
+  }
+}
+
 /** Asks the parsers of a method's parameters, and tells `reader` which types it will need. */
 export function readSignature(selected: Selected, reader: TypeReader, classes: ClassTable): ReadSignature {
-  const { owner, declared, method, info, label, route, record, kind } = selected;
+  const { owner, method, info, label, route, record, kind } = selected;
   const signature = method.signature();
-  const want = (type: SourceType, parameter: number | 'result' | undefined): void => {
-    reader.want(type, parameter === 'result' ? 'output' : 'input');
-    if (parameter === undefined) return;
-    const step = { method: method.name, ...(method.static && { static: true as const }), parameter };
-    for (const object of objectsIn(type)) {
-      if (object.class && !object.class.exportName) classes.try(object.class, classes.get(declared)!, step);
-    }
-  };
   const all = signature.parameters.map((source, index): RouteParameter => ({ source, index }));
   const supplied = route?.parameters(signature.parameters) ?? all;
   const problems = unknownArgs(selected, [...all, ...supplied]);
@@ -85,11 +94,11 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
     if (read.injected) return read;
     read.value = reader.ask(source, { kind: 'parameter', direction: 'input', index, owner, method: info }, label);
     if (!route && !record.mcpTool?.input && kind !== 'completion') problems.push(...unclaimed(read, !!own));
-    if (!read.value.hidden) want(source.type, index);
+    if (!read.value.hidden) wantType(selected, source.type, index, reader, classes);
     return read;
   });
   if (problems.length > 0) throw new ProjectError(problems);
   const isReplaced = kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
-  if (!isReplaced) want(signature.result, 'result');
+  if (!isReplaced) wantType(selected, signature.result, 'result', reader, classes);
   return { parameters, result: isReplaced ? undefined : signature.result };
 }

@@ -3,6 +3,7 @@ export * from '../call/context.js';
 export * from '../call/registry.js';
 export type * from '../config/options.js';
 export * from '../decorators/records.js';
+export * from '../errors/nearest.js';
 export * from '../errors/problem.js';
 export * from '../errors/tool-error.js';
 export * from '../model/catalog.js';

@@ -1,2 +1,2 @@
 export { createRegistry } from '../call/create-registry.js';
-export { sayDisabled, startApp } from '../create-app.js';
+export { startApp } from '../create-app.js';

@@ -1,0 +1,1 @@
+export * from '../serve/stdout-guard.js';

@@ -1,0 +1,2 @@
+export { connect } from './connect.js';
+export { testParser } from './test-parser.js';
