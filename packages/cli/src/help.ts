@@ -12,7 +12,10 @@ function section(title: string, lines: string[]): string {
 }
 
 function examples(lines: string[]): string {
-  return section('Examples', lines.map((line) => `class2mcp ${line}`));
+  return section(
+    'Examples',
+    lines.map((line) => `class2mcp ${line}`),
+  );
 }
 
 export function overview(): string {

@@ -11,7 +11,9 @@ export type Request =
 function commandNamed(name: string): CommandName {
   if (Object.hasOwn(COMMANDS, name)) return name as CommandName;
   const names = Object.keys(COMMANDS);
-  throw new UsageError(`There is no command "${name}". ${didYouMean(name, names)}The commands are ${names.join(', ')}.`);
+  throw new UsageError(
+    `There is no command "${name}". ${didYouMean(name, names)}The commands are ${names.join(', ')}.`,
+  );
 }
 
 function valueOf(flag: Flag, value: string | undefined, isInline: boolean): string | number | boolean {
@@ -43,7 +45,10 @@ export function parseInvocation(args: string[]): Request {
   const flags: Record<string, unknown> = {};
   for (const token of tokens.filter((each) => each.kind === 'option')) {
     if (!known.includes(token.name)) {
-      const hint = didYouMean(token.rawName, known.map((flag) => `--${flag}`));
+      const hint = didYouMean(
+        token.rawName,
+        known.map((flag) => `--${flag}`),
+      );
       throw new UsageError(`${command} has no option ${token.rawName}. ${hint}${help}`);
     }
     flags[token.name] = valueOf(token.name as Flag, token.value, !!token.inlineValue);

@@ -14,7 +14,9 @@ export async function load(
   const onWarning = (warning: Problem): void => void warnings.push(warning);
   const options: LoadOptions = { config: flags.config, offeredBy: MANIFEST, run: 'source', onWarning, ...how };
   try {
-    return await withProgress('Reading the project', () => loadProject(paths.length > 0 ? { scan: paths } : {}, options));
+    return await withProgress('Reading the project', () =>
+      loadProject(paths.length > 0 ? { scan: paths } : {}, options),
+    );
   } finally {
     for (const warning of warnings) console.error(stderrStyle.yellow('warning:'), formatProblem(warning));
   }

@@ -41,5 +41,9 @@ export async function createMcpApp(given: McpAppOptions = {}): Promise<McpApp> {
   const options = checkOptions(given);
   if (!options.catalog) return startApp(await (await import('./catalog/load-project.js')).loadProject(options));
   const catalog = openCatalog(options.catalog, options);
-  return startApp({ options, identity: catalog.data.identity, catalog: options.enabled === false ? undefined : catalog });
+  return startApp({
+    options,
+    identity: catalog.data.identity,
+    catalog: options.enabled === false ? undefined : catalog,
+  });
 }

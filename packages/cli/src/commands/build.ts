@@ -39,6 +39,8 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       renameSync(`${file}.partial`, file);
     });
   }
-  console.error(`${out} ${before === module ? 'is up to date' : 'was written'}: ${catalog!.data.entries.length} entries.`);
+  console.error(
+    `${out} ${before === module ? 'is up to date' : 'was written'}: ${catalog!.data.entries.length} entries.`,
+  );
   return 0;
 }

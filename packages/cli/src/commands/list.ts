@@ -4,7 +4,12 @@ import { load } from '../load.js';
 import { columns, plain, print, style } from '../terminal.js';
 
 function summary(description = ''): string {
-  const line = plain(description.trim().split(/\n\s*\n/)[0]!.replaceAll(/\s+/g, ' '));
+  const line = plain(
+    description
+      .trim()
+      .split(/\n\s*\n/)[0]!
+      .replaceAll(/\s+/g, ' '),
+  );
   return line.length > 80 ? `${line.slice(0, 79)}…` : line;
 }
 

@@ -42,7 +42,9 @@ export function classDigest(target: Class, methods: { method: string; static?: t
   });
   const arities = methods.map(({ method, static: isStatic }) => {
     const holders = lineage(target).map((each): object => (isStatic ? each : each.prototype));
-    const found: unknown = holders.map((holder) => Object.getOwnPropertyDescriptor(holder, method)).find(Boolean)?.value;
+    const found: unknown = holders
+      .map((holder) => Object.getOwnPropertyDescriptor(holder, method))
+      .find(Boolean)?.value;
     return typeof found === 'function' ? found.length : null;
   });
   return digest([marks, arities]);

@@ -19,7 +19,12 @@ export interface BuiltCatalog extends Catalog {
 const REBUILD = 'Run class2mcp build again.';
 
 function stale(subject: string): Problem {
-  return { code: 'stale-catalog', subject, message: 'The class has changed since the catalog was built.', fix: REBUILD };
+  return {
+    code: 'stale-catalog',
+    subject,
+    message: 'The class has changed since the catalog was built.',
+    fix: REBUILD,
+  };
 }
 
 /** The digest of each class, for the entries that it serves. */

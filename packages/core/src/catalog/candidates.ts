@@ -15,7 +15,11 @@ export interface Candidate {
 
 function needsReader(what: string): ProjectError {
   const fix = 'Install @class2mcp/parsers-jsdoc, or start from a catalog that class2mcp build has written.';
-  return new ProjectError({ code: 'no-source-reader', message: `${what} needs the source, and no plugin reads it.`, fix });
+  return new ProjectError({
+    code: 'no-source-reader',
+    message: `${what} needs the source, and no plugin reads it.`,
+    fix,
+  });
 }
 
 function classOf(service: object): Class {

@@ -28,7 +28,9 @@ function uriProblems(entry: ResourceEntry, types: TypeTable): Problem[] {
     const fix = 'Give it a scheme, and close each brace: shop://orders/{id}.';
     return [{ code: 'invalid-uri', message: `${JSON.stringify(uri)} is neither a URI nor a URI template.`, fix }];
   }
-  const variables = [...uri.matchAll(expressions)].flatMap(([, list]) => list!.replaceAll(/\*|:\d+|\s/g, '').split(','));
+  const variables = [...uri.matchAll(expressions)].flatMap(([, list]) =>
+    list!.replaceAll(/\*|:\d+|\s/g, '').split(','),
+  );
   const fields = argumentsOf(entry, types);
   const names = fields.map(({ name }) => name);
   return [

@@ -57,9 +57,11 @@ export async function describe(
   for (const { owner, declared } of candidates) classes.add({ declared, target: owner });
 
   const reader = new TypeReader(work, classes);
-  const signatures = candidates
-    .flatMap((candidate) => selectMethods(candidate, routes, work))
-    .flatMap((selected) => attempt(selected, work, () => [selected, readSignature(selected, reader, classes)] as const));
+  const chosen = candidates.flatMap((candidate) => selectMethods(candidate, routes, work));
+  if (chosen.length > 0) work.source?.readSignatures(chosen.map(({ method }) => method));
+  const signatures = chosen.flatMap((selected) =>
+    attempt(selected, work, () => [selected, readSignature(selected, reader, classes)] as const),
+  );
   await reader.readAll();
 
   const shapes = new Shapes(reader.readings, work, (reached) => classes.place(reached));

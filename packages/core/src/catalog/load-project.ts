@@ -68,7 +68,11 @@ function nothingToServe({ options, skipped }: Work): ProjectError {
   return new ProjectError({ code: 'no-tools', message: 'There are no tools, resources or prompts.', fix });
 }
 
-async function describeProject(work: Work, header: Parameters<typeof describe>[1], how: LoadOptions): Promise<Pick<LoadedProject, 'catalog' | 'explain' | 'module'>> {
+async function describeProject(
+  work: Work,
+  header: Parameters<typeof describe>[1],
+  how: LoadOptions,
+): Promise<Pick<LoadedProject, 'catalog' | 'explain' | 'module'>> {
   if (!work.chains.plugins.some(({ id }) => id === 'mcptool')) {
     const message = 'The parser "mcptool" is not installed, so the wording in @McpTool and @McpArg is not read.';
     work.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });

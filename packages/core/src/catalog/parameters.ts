@@ -18,12 +18,15 @@ const FIXES: Record<Obstacle['code'], string> = {
 };
 
 function problemOf({ code, path, what, location }: Obstacle, parameter?: ReadParameter): Problem {
-  const subject = parameter ? `Parameter "${parameter.source.name}${path}"` : `The result${path && `'s "${path.replace(/^\./, '')}"`}`;
+  const subject = parameter
+    ? `Parameter "${parameter.source.name}${path}"`
+    : `The result${path && `'s "${path.replace(/^\./, '')}"`}`;
   const why = code !== 'unsupported-type' ? '' : `, which ${parameter ? 'a model cannot send' : 'JSON cannot hold'}`;
   const isResult = !parameter && code === 'unsupported-type';
   const fix = isResult ? `Change the return type, or give the tool "convert", ${LEAVE_OUT}` : FIXES[code];
   const place = parameter?.source.location ?? undefined;
-  const declared = location && path ? ` It is declared in line ${location.line} of ${location.file.replace(/.*[\\/]/, '')}.` : '';
+  const declared =
+    location && path ? ` It is declared in line ${location.line} of ${location.file.replace(/.*[\\/]/, '')}.` : '';
   return { code, ...(place && { location: place }), message: `${subject} is ${what}${why}.${declared}`, fix };
 }
 
@@ -104,7 +107,11 @@ export function describeSignature(
   const offered = offeredOf(selected, hasInput ? { ...signature, parameters: [] } : signature, shapes);
   const fields = new Map(offered.map((parameter) => [parameter, shapes.field(parameter.value!, 'input')]));
   if (selected.route) {
-    const described = [...fields].map(([parameter, field]) => ({ ...parameter, field, answers: parameter.value!.answers }));
+    const described = [...fields].map(([parameter, field]) => ({
+      ...parameter,
+      field,
+      answers: parameter.value!.answers,
+    }));
     const { parameters, route } = selected.route.assemble(described, shapes.types, () => resultOf(signature, shapes));
     return { parameters: hasInput ? [{ from: 'input' }] : parameters, result: { kind: 'any' }, route };
   }

@@ -11,6 +11,7 @@ import { findHome } from './settings.js';
 import { wantType } from './signature.js';
 import { TypeReader } from './types/reader.js';
 import { type Direction, innerTypes, type Readings } from './types/reading.js';
+import { asSent } from './types/sent.js';
 import type { Work } from './work.js';
 
 type ByPath = Record<string, ParameterFacts>;
@@ -54,7 +55,8 @@ async function report(work: Work): Promise<Record<string, Report>> {
     const { owner, method, record, label } = member;
     const info = methodInfo(member, record);
     const said: Report = { ...factsOf(askOfMethod(work.chains, info, label)), parameters: {} };
-    const { parameters, result } = method.signature();
+    const { parameters, result: returned } = method.signature();
+    const result = asSent(returned);
     for (const [index, { type }] of parameters.entries()) wantType(member, type, index, reader, classes);
     wantType(member, result, 'result', reader, classes);
     await reader.readAll();

@@ -9,6 +9,7 @@ import type { RouteParameter } from './routes/index.js';
 import type { Selected } from './select.js';
 import type { TypeReader } from './types/reader.js';
 import { alternatives, objectsIn, type ValueReading } from './types/reading.js';
+import { asSent } from './types/sent.js';
 
 /** A parameter, with what the parsers say of it. */
 export interface ReadParameter extends RouteParameter {
@@ -36,7 +37,9 @@ function ownOptions({ record }: Selected, { source, index }: RouteParameter): Mc
   const { args = {} } = record.mcpTool ?? {};
   const listed = Object.hasOwn(args, source.name) ? args[source.name] : undefined;
   const { mcpArg, toolParam } = record.parameters?.[index ?? -1] ?? {};
-  return (listed ?? mcpArg ?? toolParam) === undefined ? undefined : { ...(typeof listed === 'object' && listed), ...mcpArg };
+  return (listed ?? mcpArg ?? toolParam) === undefined
+    ? undefined
+    : { ...(typeof listed === 'object' && listed), ...mcpArg };
 }
 
 function unknownArgs({ record }: Selected, parameters: RouteParameter[]): Problem[] {
@@ -99,6 +102,7 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
   });
   if (problems.length > 0) throw new ProjectError(problems);
   const isReplaced = kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
-  if (!isReplaced) wantType(selected, signature.result, 'result', reader, classes);
-  return { parameters, result: isReplaced ? undefined : signature.result };
+  const result = isReplaced ? undefined : asSent(signature.result);
+  if (result) wantType(selected, result, 'result', reader, classes);
+  return { parameters, result };
 }

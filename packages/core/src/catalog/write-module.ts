@@ -38,7 +38,9 @@ function importOf({ declared }: Reached, name: string, source: SourceProject, fi
 /** The text of the module at `file` whose default export is the catalog. */
 export function writeModule(catalog: OpenCatalog, reached: Reached[], source: SourceProject, file: string): string {
   const places = new Map(reached.map((each, index) => [each, index]));
-  const classes = reached.map(({ via }, index) => (via ? JSON.stringify([places.get(via.from), via.step]) : `c${index}`));
+  const classes = reached.map(({ via }, index) =>
+    via ? JSON.stringify([places.get(via.from), via.step]) : `c${index}`,
+  );
   const used = new Set<string>(catalog.data.classes.flatMap(({ uses = [] }) => uses));
   // One that only another package has loaded may be out of this file's reach, and then no class of the user's needs it.
   const libraries = Object.entries(LIBRARY_MODULES).filter(

@@ -1,1 +1,1 @@
-export * from '../serve/stdout-guard.js';
+export * from '../serve/stdio/stdout-guard.js';

@@ -33,7 +33,12 @@ function complain(answer: Answer, keyword: string, { source, subject }: ValueRea
   answer.ignored = expected ? `It must be ${expected}.` : 'It contradicts the type.';
   if (expected) {
     const fix = 'Correct what the parser reads there.';
-    complaints.problems.push({ ...place, code: 'invalid-keyword', message: `${said}, which must be ${expected}.`, fix });
+    complaints.problems.push({
+      ...place,
+      code: 'invalid-keyword',
+      message: `${said}, which must be ${expected}.`,
+      fix,
+    });
   } else if (answer.parser !== 'signature') {
     const message = `${said}, which contradicts its type, and is ignored.`;
     complaints.warnings.push({ ...place, code: 'contradicts-type', message, fix: 'Change the type, or the rule.' });

@@ -119,7 +119,9 @@ export class Obstacles {
         : this.offered(object);
     const inRest = object.rest && below('.*', this.#inType(object.rest, finding));
     return (
-      first(considered, ({ source }) => below(`.${source.name}`, this.#inType(source.type, finding), source.location)) ??
+      first(considered, ({ source }) =>
+        below(`.${source.name}`, this.#inType(source.type, finding), source.location),
+      ) ??
       (finding === 'faulty' ? this.#repeatedName(considered) : undefined) ??
       (finding === 'blocked' && considered.length > 0 ? undefined : inRest)
     );

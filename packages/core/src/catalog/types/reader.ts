@@ -14,7 +14,8 @@ import * as reading from './reading.js';
 import type { Direction, ObjectReading, ValueReading } from './reading.js';
 
 /** Packages whose decorators neither check nor change a value. */
-const INERT = /^(@nestjs\/(swagger|graphql|mongoose)|@?tsoa(\/.*)?|typeorm|type-graphql|@mikro-orm\/.*|sequelize-typescript)$/;
+const INERT =
+  /^(@nestjs\/(swagger|graphql|mongoose)|@?tsoa(\/.*)?|typeorm|type-graphql|@mikro-orm\/.*|sequelize-typescript)$/;
 
 function isRule(decorator: DecoratorUse, direction: Direction): boolean {
   if (decorator.name === 'McpIgnore' && isOurs(decorator)) return false;
@@ -22,7 +23,9 @@ function isRule(decorator: DecoratorUse, direction: Direction): boolean {
 }
 
 function classesOf(object: SourceObject): SourceClass[] {
-  return [...new Set([object.class, ...object.properties.map(({ declaredIn }) => declaredIn)])].filter((each) => !!each);
+  return [...new Set([object.class, ...object.properties.map(({ declaredIn }) => declaredIn)])].filter(
+    (each) => !!each,
+  );
 }
 
 /** Asks the parsers of every property that the served methods reach, once for each type and direction. */
