@@ -1,0 +1,72 @@
+import { type Compiler, toCompilerPath } from '../compiler/compiler.js';
+import { aliasesOf, type Format, formatOf } from '../compiler/options.js';
+import { isDeclarationFile, isInstalled } from '../project/packages.js';
+import { withCommonJsNames, withCallableNamespaces, needsModule } from './interop.js';
+import { type Aliases, isTypeScript } from './resolve.js';
+
+export interface Compiled {
+  format: Format;
+  code: string;
+  aliases: Aliases;
+}
+
+/** Gives the loader each file's JavaScript, as the whole program emits it: metadata needs the types of other files. */
+export class Emitter {
+  readonly root: string;
+  readonly #compiler: Compiler;
+  readonly #emitted = new Map<string, string>();
+  #closed = false;
+
+  constructor(root: string, compiler: Compiler) {
+    this.root = root;
+    this.#compiler = compiler;
+  }
+
+  /** The format that the project's settings give a file. */
+  formatOf(file: string): Format {
+    return formatOf(this.#compiler.configs.of(file), file);
+  }
+
+  /** `required` is for `require`, which cannot wait for an ES module's hooks. */
+  compile(file: string, required = false): Compiled {
+    try {
+      const config = this.#compiler.configs.of(file);
+      let format = required ? 'commonjs' : formatOf(config, file);
+      const emitted = /\.[cm]ts$/.test(file) ? formatOf(config, file) : formatOf(config);
+      let code = (format === emitted ? this.#emit(file) : undefined) ?? this.#compiler.transpile(file, format);
+      if (format === 'commonjs' && !required && needsModule(code)) {
+        format = 'module';
+        code = this.#compiler.transpile(file, format);
+      }
+      if (format === 'module') code = withCommonJsNames(code);
+      else if (config.options.esModuleInterop !== true) code = withCallableNamespaces(code);
+      return { format, code, aliases: aliasesOf(config) };
+    } finally {
+      if (this.#closed) this.#compiler.close();
+    }
+  }
+
+  /** Ends the compiler. A file that is imported later starts it for a moment. */
+  close(): void {
+    this.#closed = true;
+    this.#compiler.close();
+  }
+
+  #emit(file: string): string | undefined {
+    const path = toCompilerPath(file);
+    if (!this.#emitted.has(path)) {
+      const unit = this.#compiler.unitOf(file);
+      const isOwn = (other: string): boolean =>
+        isTypeScript(other) &&
+        !isInstalled(other) &&
+        !isDeclarationFile(other) &&
+        this.#compiler.configs.of(other) === unit.config;
+      // Once closed, each start of the compiler holds up a server, so the first does all the files.
+      const others = this.#closed
+        ? [...unit.files].filter((other) => other !== path && !this.#emitted.has(other) && isOwn(other))
+        : [];
+      for (const [name, code] of this.#compiler.emit(unit, [file, ...others])) this.#emitted.set(name, code);
+    }
+    return this.#emitted.get(path);
+  }
+}

@@ -1,0 +1,165 @@
+import Module, { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { MessageChannel } from 'node:worker_threads';
+import { messageOf } from '@class2mcp/core/internal';
+import type { Format } from '../compiler/options.js';
+import { contains, isInstalled } from '../project/packages.js';
+import type { Emitter } from './emitter.js';
+import {
+  aliasesByFile,
+  fileOfUrl,
+  type LoadContext,
+  loadJson,
+  moduleOf,
+  type ResolveContext,
+  type Resolved,
+  resolveMissed,
+  resolveOwn,
+} from './esm-resolve.js';
+import type { Reply } from './hooks-thread.js';
+import { facadeOf } from './interop.js';
+import { isTypeScript, resolveSource, sourceOfMissing } from './resolve.js';
+
+type Exports = Record<string, unknown>;
+
+interface CommonJsModule {
+  filename?: string;
+  exports: unknown;
+  _compile(code: string, file: string, format?: string): void;
+}
+
+/** The parts of Node's CommonJS loader that every TypeScript loader has to use, and the hooks of later versions. */
+const internals = Module as unknown as {
+  new (id: string): CommonJsModule;
+  _extensions: Record<string, (module: CommonJsModule, file: string) => void>;
+  _resolveFilename: (request: string, parent: CommonJsModule | undefined, ...rest: unknown[]) => string;
+  registerHooks?: (hooks: object) => void;
+};
+
+/** An error loses its class on its way through the hooks thread, so the original is kept here. */
+const failures = new Map<unknown, unknown>();
+const require = createRequire(import.meta.url);
+
+/** The latest first. Hooks cannot be taken out again, so one set serves every project of the process. */
+let emitters: Emitter[] = [];
+let hasModuleHooks = false;
+
+function emitterOf(file: string): Emitter {
+  return emitters.find(({ root }) => contains(root, file)) ?? emitters[0]!;
+}
+
+/** Whether this loader, rather than another, has run a file. */
+export function hasLoaded(file: string): boolean {
+  return aliasesByFile.has(file);
+}
+
+function hookRequire(): void {
+  const resolveFilename = internals._resolveFilename;
+  internals._resolveFilename = function (request, parent, ...rest) {
+    const importer = parent?.filename;
+    if (!importer || (isInstalled(importer) && !isTypeScript(importer)))
+      return resolveFilename.call(this, request, parent, ...rest);
+    const file = resolveSource(request, importer, aliasesByFile.get(importer));
+    if (file && isTypeScript(importer)) return file;
+    try {
+      return resolveFilename.call(this, request, parent, ...rest);
+    } catch (error) {
+      const missing = /^Cannot find module '(.+\.[cm]?js)'/.exec((error as Error).message)?.[1];
+      const source = file ?? (missing !== undefined && missing !== request ? sourceOfMissing(missing) : undefined);
+      if (source) return source;
+      throw error;
+    }
+  };
+  const load = (module: CommonJsModule, file: string): void => {
+    const { code, aliases } = emitterOf(file).compile(file, true);
+    aliasesByFile.set(file, aliases);
+    if (/\bimport\(/.test(code)) hookImport();
+    module._compile(code, file, 'commonjs');
+  };
+  // Not enumerable, or Node would try these extensions in every package's `require` too.
+  for (const extension of ['.ts', '.tsx', '.cts', '.mts']) {
+    Object.defineProperty(internals._extensions, extension, {
+      value: load,
+      configurable: true,
+      writable: true,
+      enumerable: false,
+    });
+  }
+}
+
+function moduleCode(file: string): Required<Pick<Reply, 'code' | 'aliases'>> {
+  const { format, code, aliases } = emitterOf(file).compile(file);
+  aliasesByFile.set(file, aliases);
+  return { aliases, code: format === 'module' ? code : facadeOf(file, require(file)) };
+}
+
+function hookImportInThread(): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.on('message', (file: string) => {
+    try {
+      port1.postMessage({ file, ...moduleCode(file) });
+    } catch (error) {
+      failures.set(file, error);
+      port1.postMessage({ file, failure: messageOf(error) });
+    }
+  });
+  port1.unref();
+  Module.register('./hooks-thread.js', import.meta.url, { data: { port: port2 }, transferList: [port2] });
+}
+
+function hookImport(): void {
+  if (hasModuleHooks) return;
+  hasModuleHooks = true;
+  // Before Node 24, synchronous hooks change how CommonJS packages load.
+  if (!internals.registerHooks || Number.parseInt(process.versions.node) < 24) return hookImportInThread();
+  const isImport = ({ conditions }: LoadContext): boolean => [...(conditions ?? [])].includes('import');
+  internals.registerHooks({
+    resolve(specifier: string, context: ResolveContext, next: (specifier: string, context: object) => Resolved) {
+      if (!isImport(context)) return next(specifier, context);
+      try {
+        return resolveOwn(specifier, context) ?? next(specifier, context);
+      } catch (error) {
+        return resolveMissed(error, specifier, context);
+      }
+    },
+    load(url: string, context: LoadContext, next: (url: string, context: object) => unknown) {
+      const file = isImport(context) ? fileOfUrl(url) : undefined;
+      return file && isTypeScript(file)
+        ? moduleOf(moduleCode(file).code)
+        : (loadJson(file, context) ?? next(url, context));
+    },
+  });
+}
+
+/** CommonJS exports, as `import` gives those of an ES module. */
+export function asNamespace(exports: unknown): Exports {
+  return (exports as Exports | undefined)?.__esModule
+    ? (exports as Exports)
+    : { ...(exports as object), default: exports };
+}
+
+/** Runs a file, and the TypeScript that it imports, now or later. */
+export async function importSource(file: string, emitter: Emitter): Promise<Exports> {
+  if (emitters.length === 0) {
+    process.setSourceMapsEnabled(true);
+    hookRequire();
+  }
+  emitters = [emitter, ...emitters.filter(({ root }) => root !== emitter.root)];
+  if (isTypeScript(file) && emitter.formatOf(file) === 'commonjs' && emitter.compile(file).format === 'commonjs') {
+    return asNamespace(require(file));
+  }
+  hookImport();
+  try {
+    return (await import(pathToFileURL(file).href)) as Exports;
+  } catch (error) {
+    throw failures.get((error as { failedFile?: string } | undefined)?.failedFile) ?? error;
+  }
+}
+
+/** A package as `importer` would get it, since one with two builds has two of each class. */
+export async function importPackage(specifier: string, importer: string, format: Format): Promise<Exports> {
+  if (format === 'commonjs') return asNamespace(createRequire(importer)(specifier));
+  const module = new internals(importer);
+  module._compile('module.exports = (specifier) => import(specifier);', `${importer}.cjs`);
+  return (module.exports as (specifier: string) => Promise<Exports>)(specifier);
+}

@@ -1,0 +1,49 @@
+import { compileFunction } from 'node:vm';
+
+/** Whether code that was emitted as CommonJS has top-level `await` or `import.meta`, as a config file may. */
+export function needsModule(code: string): boolean {
+  if (!/\bawait\b|\bimport\.meta\b/.test(code)) return false;
+  try {
+    compileFunction(code.replace(/^#!.*/, ''));
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+const COMMONJS_NAMES = {
+  __filename: `process.getBuiltinModule('node:url').fileURLToPath(import.meta.url)`,
+  __dirname: `process.getBuiltinModule('node:path').dirname(process.getBuiltinModule('node:url').fileURLToPath(import.meta.url))`,
+  require: `process.getBuiltinModule('node:module').createRequire(import.meta.url)`,
+};
+
+/** A project whose tsconfig says ESM may well be run as CommonJS, by a bundler or by tsx, and use its names. */
+export function withCommonJsNames(code: string): string {
+  const lacks = (name: string): boolean =>
+    new RegExp(String.raw`(?<![.\w$])${name}\b${name === 'require' ? '[(.]' : ''}`).test(code) &&
+    !new RegExp(String.raw`\b(const|let|var|function|import|as)\s+(\{[^}]*)?\b${name}\b`).test(code);
+  const declarations = Object.entries(COMMONJS_NAMES).flatMap(([name, value]) =>
+    lacks(name) ? `const ${name} = ${value};` : [],
+  );
+  // On the first line of code, so that the source map's lines stay right.
+  return code.replace(/^(#!.*\n)?/, (shebang) => shebang + declarations.join(''));
+}
+
+/** Without `esModuleInterop`, which TypeScript 7 always applies, `import * as f` of a function can be called. */
+export function withCallableNamespaces(code: string): string {
+  const test = 'if (mod && mod.__esModule) return mod;';
+  return code.replace(test, 'if (mod && (mod.__esModule || typeof mod === "function")) return mod;');
+}
+
+/** An ES module that exports what a CommonJS file, which has already run, does. */
+export function facadeOf(file: string, exports: unknown): string {
+  const names = Object.keys(Object(exports) as object).filter((name) => name !== 'default');
+  const path = JSON.stringify(file);
+  return [
+    `const exports = process.getBuiltinModule('node:module').createRequire(${path})(${path});`,
+    `export default exports?.__esModule && 'default' in exports ? exports.default : exports;`,
+    ...names.map(
+      (name, at) => `const e${at} = exports[${JSON.stringify(name)}]; export { e${at} as ${JSON.stringify(name)} };`,
+    ),
+  ].join('\n');
+}

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { readTextFile } from '@class2mcp/core/internal/files';
+
+export interface Package {
+  folder: string;
+  name?: string;
+  type?: string;
+}
+
+const packages = new Map<string, Package | undefined>();
+
+export function foldersUp(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+}
+
+export function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+export function isInstalled(file: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(file);
+}
+
+export function isDeclarationFile(file: string): boolean {
+  return /\.d\.([cm]?ts|[^./\\]+\.ts)$/.test(file);
+}
+
+function readPackage(folder: string): Package {
+  try {
+    const { name, type } = JSON.parse(readTextFile(join(folder, 'package.json'))) as Partial<Package>;
+    return { folder, name, type };
+  } catch {
+    // Node reports a malformed package.json when a file under it is run.
+    return { folder };
+  }
+}
+
+function packageAt(folder: string): Package | undefined {
+  if (!packages.has(folder)) {
+    const above = (): Package | undefined => (dirname(folder) === folder ? undefined : packageAt(dirname(folder)));
+    packages.set(folder, existsSync(join(folder, 'package.json')) ? readPackage(folder) : above());
+  }
+  return packages.get(folder);
+}
+
+/** The nearest package.json. */
+export function packageOf(file: string): Package | undefined {
+  return packageAt(dirname(file));
+}
+
+/** The name of the package that a file belongs to, past a package.json that only sets a folder's module type. */
+export function packageNameOf(file: string): string | undefined {
+  const installed = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(file.replaceAll('\\', '/'))?.[1];
+  if (installed) return installed.replace(/^@types\/(.+)__/, '@$1/').replace(/^@types\//, '');
+  const found = packageOf(file);
+  return found && (found.name ?? (dirname(found.folder) === found.folder ? undefined : packageNameOf(found.folder)));
+}
+
+/** `@scope/name` for `@scope/name/deep`. None for a relative path. */
+export function packageOfSpecifier(specifier: string): string | undefined {
+  return /^(?:@[^/]+\/)?[^./#~@][^/]*/.exec(specifier)?.[0];
+}

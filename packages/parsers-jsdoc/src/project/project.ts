@@ -1,0 +1,93 @@
+import { realpathSync } from 'node:fs';
+import type { Class, SourceClass, SourceMethod, SourceProject, SourceProjectOptions } from '@class2mcp/core/internal';
+import { Compiler } from '../compiler/compiler.js';
+import type { Tsconfig } from '../compiler/tsconfig.js';
+import { Emitter } from '../loader/emitter.js';
+import { explainImportError } from '../loader/import-error.js';
+import { importPackage, importSource } from '../loader/install.js';
+import { Readers } from '../read/readers.js';
+import { Running } from '../running/running.js';
+import { findFiles } from './find-files.js';
+import { importSpecifier } from './import-specifier.js';
+
+type Exports = Record<string, unknown>;
+
+function exported(exports: Exports, name: string): Class | undefined {
+  // Imported as an ES module, CommonJS has its exports under `default`. With `export =`, they are the class itself.
+  const found = [exports[name], (exports.default as Exports | undefined)?.[name], name === 'default' && exports];
+  return found.find((value) => typeof value === 'function') as Class | undefined;
+}
+
+export class Project implements SourceProject {
+  readonly #compiler: Compiler;
+  readonly #readers: Readers;
+  readonly #emitter: Emitter;
+  readonly #running: Running;
+  readonly #prefersRunning: boolean;
+
+  constructor({ root, tsconfig, run }: SourceProjectOptions) {
+    const realRoot = realpathSync(root);
+    this.#compiler = new Compiler(realRoot, tsconfig);
+    this.#readers = new Readers(this.#compiler);
+    this.#emitter = new Emitter(realRoot, this.#compiler);
+    this.#running = new Running(realRoot, this.#compiler.configs, this.#readers);
+    this.#prefersRunning = run === 'auto';
+  }
+
+  async scan(paths: string[]): Promise<SourceClass[]> {
+    const found = findFiles(paths, this.#compiler.configs);
+    const groups = new Map<Tsconfig, string[]>();
+    for (const file of found.keys()) {
+      const config = this.#compiler.configs.of(file);
+      if (!groups.has(config)) groups.set(config, []);
+      groups.get(config)!.push(file);
+    }
+    for (const [config, files] of groups) this.#compiler.checkSyntax(this.#compiler.unit(config, files), files);
+    const classes = [...found].flatMap(([file, { named }]) => [
+      ...this.#readers.classesIn(file),
+      ...(named ? this.#readers.classesReExportedBy(file) : []),
+    ]);
+    return [...new Set(classes)];
+  }
+
+  readSignatures(methods: SourceMethod[]): void {
+    this.#readers.readSignatures(methods);
+  }
+
+  async identify(classes: Class[]): Promise<(SourceClass | undefined)[]> {
+    return this.#running.identify(classes);
+  }
+
+  async importClass(declared: SourceClass): Promise<Class | undefined> {
+    const identified = this.#running.classOf(declared);
+    const { file, exportName, specifier } = declared;
+    if (identified || exportName === undefined) return identified;
+    if (specifier) {
+      const importer = this.#readers.importerOf(declared)!;
+      const format = this.#emitter.formatOf(importer);
+      // A package may declare a class that it has no code for.
+      const exports = await importPackage(specifier, importer, format).catch(() => undefined);
+      return exports && exported(exports, exportName);
+    }
+    if (this.#prefersRunning && this.#running.cannotImport(declared)) return this.#running.findLive(declared);
+    return exported(await this.importFile(file), exportName);
+  }
+
+  async importFile(path: string): Promise<Exports> {
+    try {
+      const file = realpathSync(path);
+      const running = this.#prefersRunning ? this.#running.importAsProcessDoes(file) : undefined;
+      return await (running ?? importSource(file, this.#emitter));
+    } catch (error) {
+      throw explainImportError(error, path);
+    }
+  }
+
+  importSpecifier(declared: SourceClass, from: string): string {
+    return declared.specifier ?? importSpecifier(declared.file, from, this.#compiler.configs.of(from));
+  }
+
+  async close(): Promise<void> {
+    this.#emitter.close();
+  }
+}

@@ -1,0 +1,156 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import type { Class, SourceClass } from '@class2mcp/core/internal';
+import type { Tsconfigs } from '../compiler/tsconfig.js';
+import { asNamespace, hasLoaded } from '../loader/install.js';
+import { isTypeScript } from '../loader/resolve.js';
+import { contains, isInstalled, packageOf } from '../project/packages.js';
+import type { Readers } from '../read/readers.js';
+import { Inspector, type Position } from './inspector.js';
+import { builtLike, mappedOrigin, sourceByPath } from './origins.js';
+
+type Exports = Record<string, unknown>;
+
+const require = createRequire(import.meta.url);
+
+function ownName(target: Class): unknown {
+  return Object.getOwnPropertyDescriptor(target, 'name')?.value;
+}
+
+/** Compilers call a class `default_1` or `_Name`, and bundlers `Name2` where two share a name. */
+function isNamed(declared: SourceClass, name: unknown): boolean {
+  return typeof name === 'string' && (name === declared.name || name.replace(/^_|[_$]?\d+$/g, '') === declared.name);
+}
+
+/** Links the project's declarations to the code that this process runs, whoever compiled it. */
+export class Running {
+  readonly #root: string;
+  readonly #configs: Tsconfigs;
+  readonly #readers: Readers;
+  readonly #classes = new Map<SourceClass, Class>();
+  /** Sources that run inside a file of several, where no import can reach them. */
+  readonly #bundles = new Set<string>();
+  #scripts: Map<string, string> | undefined;
+  #live: Class[] | undefined;
+
+  constructor(root: string, configs: Tsconfigs, readers: Readers) {
+    this.#root = root;
+    this.#configs = configs;
+    this.#readers = readers;
+  }
+
+  identify(classes: Class[]): (SourceClass | undefined)[] {
+    const found = Inspector.use((inspector) => classes.map((target) => this.#identify(inspector, target)));
+    return found ?? classes.map(() => undefined);
+  }
+
+  classOf(declared: SourceClass): Class | undefined {
+    return this.#classes.get(declared);
+  }
+
+  /** Importing a file that is awaiting the application never ends, and one that a test runner or bundle has run runs twice. */
+  cannotImport({ file }: SourceClass): boolean {
+    const script = this.#loaded().get(file);
+    if (!script) return this.#bundles.size > 0;
+    if (require.cache[script]?.loaded) return false;
+    return (
+      script in require.cache ||
+      (isTypeScript(script) && !this.#hasOtherLoader()) ||
+      this.#readers.hasTopLevelAwait(file)
+    );
+  }
+
+  /** Finds a class on the heap, without importing anything. */
+  findLive(declared: SourceClass): Class | undefined {
+    return Inspector.use((inspector) => {
+      this.#live ??= inspector.liveFunctions();
+      const named = this.#live.filter((target) => isNamed(declared, ownName(target)));
+      return named.find((target) => this.#declarationOf(inspector, target) === declared);
+    });
+  }
+
+  /** Imports a source file's build, or the file itself through the process's own loader. None if it has neither. */
+  importAsProcessDoes(file: string): Promise<Exports> | undefined {
+    const loaded = this.#loaded();
+    let script = loaded.get(file);
+    for (const [source, other] of loaded) {
+      if (source !== other) script ??= builtLike(file, source, other);
+      else if (isTypeScript(other) && this.#hasOtherLoader()) script ??= file;
+    }
+    if (!script || hasLoaded(script) || (isTypeScript(script) && !this.#hasOtherLoader())) return undefined;
+    const isCommonJs = /\.c[jt]s$/.test(script) || (!/\.m[jt]s$/.test(script) && packageOf(script)?.type !== 'module');
+    const isRequired = script in require.cache || (isCommonJs && isTypeScript(script) && '.ts' in require.extensions);
+    const path = script;
+    return (async () =>
+      isRequired ? asNamespace(require(path)) : ((await import(pathToFileURL(path).href)) as Exports))();
+  }
+
+  /** Whether Node itself can import TypeScript here, as under tsx or ts-node, unlike a test runner's own modules. */
+  #hasOtherLoader(): boolean {
+    if (process.env.VITEST ?? process.env.JEST_WORKER_ID) return false;
+    return [...this.#loaded().values()].some(isTypeScript);
+  }
+
+  /** The script that each source file of the project runs as, unless our own loader ran it. */
+  #loaded(): Map<string, string> {
+    if (this.#scripts) return this.#scripts;
+    const home = packageOf(`${this.#root}/_`)?.folder ?? this.#root;
+    const files =
+      Inspector.use(({ scripts }) => [...scripts.values()].map(({ file }) => file)) ?? Object.keys(require.cache);
+    const own = files.filter((file) => contains(home, file) && !isInstalled(file) && !hasLoaded(file));
+    const pairs = own.map((script) => [sourceByPath(script, this.#configs) ?? script, script] as const);
+    return (this.#scripts = new Map(pairs));
+  }
+
+  #identify(inspector: Inspector, target: Class): SourceClass | undefined {
+    let declared = this.#declarationOf(inspector, target);
+    // A class decorator may have put a subclass, nameless or of the same name, in the class's place.
+    for (let at = target; !declared;) {
+      const base = Object.getPrototypeOf(at) as Class;
+      if (!base.prototype || (ownName(at) && ownName(at) !== ownName(base))) break;
+      declared = this.#declarationOf(inspector, (at = base));
+    }
+    if (declared) this.#classes.set(declared, target);
+    return declared;
+  }
+
+  #declarationOf(inspector: Inspector, target: Class): SourceClass | undefined {
+    const position = inspector.positionOf(target);
+    if (!position) return undefined;
+    const script = position.script.file;
+    const mapped = mappedOrigin(position, this.#root);
+    const byPath = sourceByPath(script, this.#configs);
+    const types = script.replace(/\.([cm]?)js$/, '.d.$1ts');
+    const file =
+      isInstalled(script) && existsSync(types) ? types : (mapped?.file ?? byPath ?? this.#plainScript(script, types));
+    if (!file) return undefined;
+    if (mapped && !isInstalled(script) && mapped.file !== byPath) this.#bundles.add(script);
+    return this.#pick(this.#readers.classesIn(file), target, position, file === mapped?.file ? mapped.line : undefined);
+  }
+
+  /** JavaScript that is its own source, or a workspace package's with its declarations. A build without its sources is neither. */
+  #plainScript(script: string, types: string): string | undefined {
+    const { outDir } = this.#configs.of(script).options;
+    if (types !== script && existsSync(types) && !contains(this.#root, script)) return types;
+    const isBuilt =
+      (outDir && contains(outDir, script)) ||
+      (existsSync(script) && /\b__decorate\(|\b__esDecorate\(|__decorateClass\(/.test(readFileSync(script, 'utf8')));
+    return isBuilt || !existsSync(script) ? undefined : script;
+  }
+
+  #pick(classes: SourceClass[], target: Class, position: Position, line: number | undefined): SourceClass | undefined {
+    const exact = classes.filter(({ name }) => name === ownName(target));
+    const named = exact.length > 0 ? exact : classes.filter((declared) => isNamed(declared, ownName(target)));
+    if (named.length === 1) return named[0];
+    if (line !== undefined && (named.length > 0 || this.#bundles.has(position.script.file))) {
+      const candidates = named.length > 0 ? named : classes;
+      return candidates.findLast(({ location }) => location!.line <= line) ?? candidates[0];
+    }
+    // A compiler keeps classes in order, so the third of that name in the script is the third in the source.
+    const name = String(ownName(target)).replaceAll(/\W/g, String.raw`\$&`);
+    const before = position.before();
+    const earlier = before.match(new RegExp(String.raw`\bclass(\s+${name}\b|$)`, 'g')) ?? [];
+    return named[earlier.length - 1];
+  }
+}

@@ -1,0 +1,75 @@
+import type { SourceType } from '@class2mcp/core/internal';
+import { each, SymbolFlags, type Task, type Type, TypeFlags } from '../compiler/typescript.js';
+import { ANY, NEVER, UNDEFINED, unsupported, type Walk } from './walk.js';
+
+/** A number as JavaScript writes it in a key or a template. */
+export const NUMBER_PATTERN = String.raw`[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`;
+const ANY_TEXT = String.raw`[\s\S]*`;
+
+// Only ASCII letters are judged: a pattern with Unicode properties is not one that every client can compile.
+const CASE_PATTERNS: Record<string, string> = {
+  Uppercase: '[^a-z]*',
+  Lowercase: '[^A-Z]*',
+  Capitalize: `(?:[^a-z]${ANY_TEXT})?`,
+  Uncapitalize: `(?:[^A-Z]${ANY_TEXT})?`,
+};
+
+const SIMPLE: [TypeFlags, SourceType][] = [
+  [TypeFlags.String, { kind: 'string' }],
+  [TypeFlags.Number | TypeFlags.Enum, { kind: 'number' }],
+  [TypeFlags.Boolean, { kind: 'boolean' }],
+  [TypeFlags.BigIntLike, { kind: 'bigint' }],
+  [TypeFlags.Null, { kind: 'null' }],
+  [TypeFlags.VoidLike, UNDEFINED],
+  [TypeFlags.Never, NEVER],
+  [TypeFlags.ESSymbolLike, unsupported('a symbol')],
+  [TypeFlags.NonPrimitive, { kind: 'object', properties: [], rest: ANY }],
+];
+
+function escaped(text: string): string {
+  return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
+}
+
+/** What a type matches as text, without anchors. */
+export function* patternOf(type: Type): Task<string> {
+  if (type.isLiteralType()) return escaped(String(type.value));
+  if (type.flags & TypeFlags.NumberLike) return NUMBER_PATTERN;
+  if (type.flags & TypeFlags.BigInt) return String.raw`-?\d+`;
+  if (type.isStringMappingType()) return CASE_PATTERNS[(yield* type.getSymbol.gen())?.name ?? ''] ?? ANY_TEXT;
+  if (type.isUnionType()) return `(?:${(yield* each(yield* type.getTypes.gen(), patternOf)).join('|')})`;
+  if (type.isIntersectionType()) {
+    const primitive = (yield* type.getTypes.gen()).find(({ flags }) => flags & TypeFlags.Primitive);
+    return primitive ? yield* patternOf(primitive) : ANY_TEXT;
+  }
+  if (!type.isTemplateLiteralType()) return ANY_TEXT;
+  const holes = yield* each(yield* type.getTypes.gen(), patternOf);
+  return type.texts.map((text, index) => escaped(text) + (holes[index] ?? '')).join('');
+}
+
+/** None where every string matches. */
+export function anchored(pattern: string): string | undefined {
+  if (pattern === ANY_TEXT) return undefined;
+  return pattern.endsWith(ANY_TEXT) ? `^${pattern.slice(0, -ANY_TEXT.length)}` : `^${pattern}$`;
+}
+
+/** Reads a type that has no members to read. None for any other. */
+export function* readPrimitive(walk: Walk, type: Type): Task<SourceType | undefined> {
+  const simple = SIMPLE.find(([flags]) => type.flags & flags);
+  if (simple) return simple[1];
+  if (type.isLiteralType()) {
+    const value = type.value as string | number | boolean;
+    const member = type.flags & TypeFlags.EnumLiteral && typeof value === 'number' && (yield* type.getSymbol.gen());
+    if (!member) return { kind: 'enum', values: [value] };
+    // An enum with one member is that member.
+    const [only] = member.flags & SymbolFlags.Enum ? member.getExports().values() : [];
+    return { kind: 'enum', values: [value], names: [(only ?? member).name] };
+  }
+  if (type.isTemplateLiteralType() || type.isStringMappingType()) {
+    const pattern = anchored(yield* patternOf(type));
+    return pattern ? { kind: 'string', pattern } : { kind: 'string' };
+  }
+  if (!type.isIntersectionType()) return undefined;
+  // A brand exists only for the compiler.
+  const primitives = (yield* type.getTypes.gen()).filter(({ flags }) => flags & TypeFlags.Primitive);
+  return primitives.length > 0 ? yield* walk.read(primitives.at(-1)!, {}) : undefined;
+}
