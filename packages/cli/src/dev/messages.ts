@@ -13,5 +13,5 @@ export type ToChild = { type: 'load'; order: LoadOrder; key: string } | { type: 
 export type FromChild =
   | { type: 'ready'; port: number; summary: string }
   | { type: 'failed'; problems: Problem[] }
-  /** Files that the project was made from, wherever they are. */
+  /** Files, folders and globs that the project was made from, wherever they are. */
   | { type: 'uses'; files: string[] };

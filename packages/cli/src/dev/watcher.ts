@@ -1,10 +1,10 @@
-import { type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { messageOf, warn } from '@class2mcp/core/internal';
 
 export interface Watcher {
-  /** Watches these files too, whatever their kind or place. */
-  add(files: string[]): void;
+  /** Watches the project files in a folder or under a glob, or one file of any kind. The paths are absolute. */
+  add(this: void, paths: string[]): void;
   close(): void;
 }
 
@@ -24,10 +24,10 @@ function isFolder(path: string): boolean {
 }
 
 /**
- * Calls `onChange` when a project file under `roots` is saved, added or removed. It watches folders, since a save may
+ * Calls `onChange` when a watched file is saved, added or removed. It watches folders, since a save may
  * replace the file; and one by one, since Node's recursive watch would take in node_modules on Linux.
  */
-export function watchProject(roots: string[], onChange: () => void): Watcher {
+export function watchProject(onChange: () => void): Watcher {
   const watchers = new Map<string, FSWatcher>();
   const trees = new Set<string>();
   const used = new Set<string>();
@@ -94,13 +94,13 @@ export function watchProject(roots: string[], onChange: () => void): Watcher {
     if (held || holding.has(path)) changed();
   }
 
-  const add = (files: string[]): void => {
-    for (const file of files) if (watchFolder(dirname(file))) used.add(file);
+  const add = (paths: string[]): void => {
+    for (const given of paths.filter((path) => !used.has(path))) {
+      const path = existsSync(given) ? given : given.replace(/[\\/][^\\/]*[*?{[].*$/, '');
+      if (isFolder(path)) watchTree(path);
+      else if (watchFolder(dirname(path))) used.add(path);
+    }
   };
-  for (const root of roots) {
-    if (isFolder(root)) watchTree(root);
-    else add([root]);
-  }
   const close = (): void => {
     clearTimeout(timer);
     for (const watcher of watchers.values()) watcher.close();

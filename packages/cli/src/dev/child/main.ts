@@ -1,0 +1,51 @@
+import { fileURLToPath } from 'node:url';
+import { inspect } from 'node:util';
+import { isProjectError, type Problem } from '@class2mcp/core/internal';
+import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
+import { load } from '../../load.js';
+import type { FromChild, ToChild } from '../messages.js';
+import { loadedFiles } from './loaded-files.js';
+import { type ServedVersion, serveVersion } from './serve-version.js';
+
+// Kept from the project's code, which may take `process.send` as a sign that a process manager runs it.
+const channel = process.send!.bind(process);
+const send = (message: FromChild): Promise<unknown> => new Promise((resolve) => channel(message, resolve));
+process.send = undefined;
+
+function problemsOf(error: unknown): Problem[] {
+  if (isProjectError(error)) return error.problems;
+  const message = inspect(error, { depth: 1 });
+  const frames = message.matchAll(/^\s+at (?:.*? \(|async )?(?!node:)((?:file:|\/|\w:).*?):(\d+):(\d+)\)?$/gm);
+  const [, file, line, column] = [...frames].find(([frame]) => !frame.includes('node_modules')) ?? [];
+  const path = file?.startsWith('file:') ? fileURLToPath(file) : file;
+  const location = path ? { file: path, line: Number(line), column: Number(column) } : undefined;
+  return [{ code: 'dev-uncaught-error', message, location, fix: 'Mend it, and save.' }];
+}
+
+async function fail(error: unknown): Promise<void> {
+  await send({ type: 'uses', files: await loadedFiles() });
+  await send({ type: 'failed', problems: problemsOf(error) });
+}
+
+let version: ServedVersion | undefined;
+
+async function obey(message: ToChild): Promise<void> {
+  if (message.type === 'announce') return version?.announce();
+  if (message.type === 'retire') return Promise.resolve(version?.close()).finally(() => process.exit());
+  const project = await load({ paths: message.order.paths, flags: { config: message.order.config } });
+  version = await serveVersion(project, message.key);
+  await send({ type: 'ready', port: version.port, summary: version.summary });
+  await send({ type: 'uses', files: [project.root, ...(project.options.scan ?? []), ...(await loadedFiles())] });
+}
+
+process.on('message', (message: ToChild) => void obey(message).catch(fail));
+// Without a handler of the project's own, the process would end here under `serve` too.
+process.on('uncaughtException', (error) => process.listenerCount('uncaughtException') === 1 && void fail(error));
+// The parent has been killed, and so cannot end this group.
+process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : 0, 'SIGKILL'));
+
+// While no load is waiting, this imports what every load needs and only a first request would.
+await Promise.allSettled([
+  import('@class2mcp/parsers-jsdoc'),
+  createApp(emptyRegistry(), { name: 'warm', version: '0' }).fetch(new Request('http://127.0.0.1/mcp')),
+]);

@@ -1,0 +1,58 @@
+import type { LoadedProject } from '@class2mcp/core/internal/describe';
+import { createApp, emptyRegistry, type ExtraRoute } from '@class2mcp/core/internal/serve';
+import { createRegistry } from '@class2mcp/core/internal/start';
+import { counted } from '../../check/counted.js';
+import { KEY_HEADER } from '../messages.js';
+
+export interface ServedVersion {
+  port: number;
+  summary: string;
+  announce(): void;
+  close(): Promise<void>;
+}
+
+/** Serves the project as `serve --port 0` would, with the page's routes beside it. */
+export async function serveVersion(project: LoadedProject, key: string): Promise<ServedVersion> {
+  const { catalog, identity } = project;
+  const options = { ...project.options, ...identity };
+  const made = catalog && createRegistry(catalog, options);
+  await made?.check();
+  const registry = made ?? emptyRegistry();
+
+  const route = (path: string, respond: (request: Request) => Promise<Response>): ExtraRoute => ({
+    matches: (asked) => asked === path,
+    open: true,
+    respond: (request) =>
+      request.headers.get(KEY_HEADER) === key ? respond(request) : new Response(null, { status: 404 }),
+  });
+  const routes = [
+    route('/api/catalog', async () =>
+      Response.json((await import('./shown-catalog.js')).shownCatalog(project, registry)),
+    ),
+    route('/api/request', async (request) =>
+      (await import('./page-requests.js')).answerPage({ served, owned }, request),
+    ),
+  ];
+  const owned = createApp(registry, {
+    ...options,
+    errors: 'exposed',
+    auth: undefined,
+    store: undefined,
+    search: false,
+  });
+  const served = createApp(registry, options, {
+    routes,
+    changing: true,
+    onClose: () => owned.close().then(() => made?.close()),
+  });
+  const { url } = await served.listen({ port: 0 });
+
+  const sizes = { tool: registry.tools.size, resource: registry.resources.size, prompt: registry.prompts.size };
+  const parts = Object.entries(sizes).flatMap(([noun, size]) => (size > 0 ? counted(size, noun) : []));
+  return {
+    port: Number(new URL(url).port),
+    summary: parts.join(', ') || 'nothing ("enabled" is false)',
+    announce: () => served.replace(registry),
+    close: served.close,
+  };
+}
