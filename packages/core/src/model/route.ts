@@ -20,12 +20,22 @@ export interface KnownRoute extends RouteAddress {
   label: string;
 }
 
+/** A key that `@McpIgnore` takes out of a response. Interceptors move objects about, so each is known by its keys. */
+export interface WithheldKey {
+  key: string;
+  /** The keys of the type that ignores it. */
+  of: string[];
+  /** The keys of each other type in the result that has it. */
+  keptIn: string[][];
+}
+
 /** How a tool's call becomes a request. */
 export interface RouteCall extends RouteAddress {
   /** For a tool with its own `input`: where the arguments that are no path variable go. */
   input?: { query: string[]; body: string[]; others: 'query' | 'body' };
-  /** Keys that `@McpIgnore` takes out of the response. */
-  withheld?: string[];
+  /** Query keys whose text the application parses as JSON, even if its query parser reads nested keys. */
+  jsonKeys?: string[];
+  withheld?: WithheldKey[];
 }
 
 /** Where in the request an argument goes. */

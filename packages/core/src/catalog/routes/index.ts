@@ -1,12 +1,20 @@
+import { type Location, ProjectError } from '../../errors/problem.js';
 import type { Entry, Parameter } from '../../model/catalog.js';
-import type { KnownRoute, RouteCall } from '../../model/route.js';
+import type { Class } from '../../model/json.js';
+import type { Framework, KnownRoute, RouteCall } from '../../model/route.js';
 import type { Field, ObjectShape, Shape } from '../../model/shape.js';
-import type { Answers } from '../../parsers/chain.js';
 import type { InternalMethodInfo } from '../../parsers/own-records.js';
-import type { SourceClass, SourceParameter } from '../../parsers/source.js';
+import type { SourceClass, SourceMethod, SourceParameter } from '../../parsers/source.js';
 import type { Candidate } from '../candidates.js';
 import type { Member } from '../exposure.js';
+import { sourceLineage } from '../marks.js';
 import type { Work } from '../work.js';
+import { argumentsOfRoute } from './arguments.js';
+import { callOf } from './call-details.js';
+import { clashesOf } from './clashes.js';
+import { frameworkOf, showsVerb } from './controllers.js';
+import { allInputs, chooseAddress, declaredInputs, unsupportedRoute } from './inputs.js';
+import type { RouteFacts, RoutePlugin } from './reader.js';
 
 /** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
 export interface RouteParameter {
@@ -17,24 +25,22 @@ export interface RouteParameter {
 /** Such a parameter once the chains have spoken. */
 export interface DescribedParameter extends RouteParameter {
   field: Field;
-  answers: Answers;
   /** `@McpArg({ name })` keeps it nested. */
   named: boolean;
 }
 
-/** A selected method that is a route. Both functions throw a `ProjectError` if it cannot be served. */
+/** A selected method that is a route. */
 export interface ServedRoute {
   /** The parameters to describe. No other parameter's type is read. */
-  parameters(declared: SourceParameter[]): RouteParameter[];
+  parameters(declared?: SourceParameter[]): RouteParameter[];
   /**
    * `described` lacks the optional parameters that cannot travel or that a parser keeps out. With the tool's own
-   * `input` it is empty, and the entry's parameters are `[{ from: 'input' }]` whatever this returns.
+   * `input` it is empty. Throws a `ProjectError` if the route cannot be served.
    */
   assemble(
     described: DescribedParameter[],
     types: (ObjectShape | Shape)[],
-    /** The return type's shape, made on demand. `any` if it cannot be described. */
-    result: () => Shape,
+    result?: () => Shape,
   ): { parameters: Parameter[]; route: RouteCall };
 }
 
@@ -50,12 +56,124 @@ export interface RouteDescriber {
   known(entries: Entry[]): KnownRoute[];
 }
 
-export function createRouteDescriber(_work: Work): RouteDescriber {
+/** The routes of one controller, by method. */
+type Controller = Map<string, RouteFacts>;
+
+function noReader({ name, location }: SourceClass, framework: Framework): ProjectError {
+  return new ProjectError({
+    code: 'no-route-reader',
+    location,
+    subject: name,
+    message: `This is a ${framework} controller, and no plugin can read its routes.`,
+    fix: 'Install @class2mcp/parsers-decorators. A controller is only ever called through its routes.',
+  });
+}
+
+function notARoute(message: string, fix: string): ProjectError {
+  return new ProjectError({ code: 'not-a-route', message: `${message} A direct call would skip the guards.`, fix });
+}
+
+function serveRoute(
+  { method, record, info }: Parameters<RouteDescriber['serve']>[0],
+  facts: RouteFacts,
+  plugins: RoutePlugin[],
+): ServedRoute {
+  if (facts.refusal) throw unsupportedRoute(facts.refusal);
+  const { parameters, result } = method.signature();
+  const declared = declaredInputs(parameters, facts);
+  const address = chooseAddress(facts, declared);
+  const inputs = allInputs(
+    declared,
+    address,
+    plugins.flatMap((plugin) => plugin.documentedInputs?.(info) ?? []),
+  );
+  const hasInput = record.mcpTool?.input !== undefined;
   return {
-    showsRoutes: () => false,
-    read: async () => {},
-    isRoute: () => false,
-    serve: () => undefined,
-    known: () => [],
+    parameters: () => inputs.map(({ source, index }) => ({ source, index })),
+    assemble(described, types) {
+      const placed = described.map((each) => ({ ...inputs.find(({ source }) => source === each.source)!, ...each }));
+      return {
+        parameters: hasInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types),
+        route: callOf(address, inputs, result, hasInput),
+      };
+    },
   };
+}
+
+export function createRouteDescriber(work: Work): RouteDescriber {
+  const plugins = work.chains.plugins.map(({ parser }) => parser as RoutePlugin);
+  const controllers = new Map<SourceClass, Controller>();
+  const locations = new Map<string, Location | undefined>();
+  let allScanned: SourceClass[] = [];
+
+  const readController = (declared: SourceClass, owner: Class | undefined): Controller | undefined => {
+    const framework = frameworkOf(declared, owner);
+    if (!framework) return undefined;
+    const reader = plugins.find(({ routes }) => routes?.frameworks.includes(framework))?.routes;
+    if (!reader) throw noReader(declared, framework);
+    const read = ({ name, decorators, declaredIn }: SourceMethod): RouteFacts | undefined =>
+      reader.read({ owner, name, decorators, class: declared, inherited: declaredIn !== declared }, framework);
+    const methods = declared.methods().filter((method) => !method.static);
+    return new Map(methods.map((method) => [method.name, read(method)!] as const).filter(([, facts]) => facts));
+  };
+
+  /** A path that the source does not spell out is known only once its controller has run. */
+  const readUnserved = async (declared: SourceClass): Promise<Controller | undefined> => {
+    const shown = readController(declared, undefined);
+    const hasGaps = shown ? [...shown.values()].some(({ addresses }) => addresses.length === 0) : showsRoutes(declared);
+    const owner = hasGaps && declared.exportName ? await work.source!.importClass(declared) : undefined;
+    return owner ? readController(declared, owner) : shown;
+  };
+
+  return {
+    showsRoutes,
+    async read(candidates, scanned) {
+      allScanned = scanned;
+      for (const { declared, owner } of candidates) {
+        const controller = readController(declared, owner);
+        if (controller) controllers.set(declared, controller);
+      }
+      const others = controllers.size > 0 ? scanned.filter((each) => !controllers.has(each) && !each.abstract) : [];
+      for (const declared of others) {
+        const controller = await readUnserved(declared);
+        if (controller) controllers.set(declared, controller);
+      }
+    },
+    isRoute: ({ declared, method }) => !method.static && controllers.get(declared)?.has(method.name) === true,
+    serve(selected) {
+      const { declared, owner, method, kind, label } = selected;
+      const controller = controllers.get(declared);
+      if (!controller && !showsVerb(method, owner)) return undefined;
+      if (!controller) {
+        throw notARoute(
+          'The method has a route, but its class is not a controller.',
+          'If it is the base of one, make it abstract.',
+        );
+      }
+      const facts = method.static ? undefined : controller.get(method.name);
+      if (!facts)
+        throw notARoute(
+          'The method belongs to a controller, but has no route.',
+          'Give it a route, or move it to a service.',
+        );
+      if (kind !== 'tool')
+        throw notARoute(`A route can be a tool, but not a ${kind}.`, 'Mark a method of a service instead.');
+      locations.set(label, method.location);
+      return serveRoute(selected, facts, plugins);
+    },
+    known(entries) {
+      work.problems.push(...clashesOf(entries, allScanned, locations, work));
+      return [...controllers].flatMap(([{ name }, controller]) =>
+        [...controller].flatMap(([method, { addresses }]) =>
+          addresses.map((address) => ({ ...address, label: `${name}.${method}` })),
+        ),
+      );
+    },
+  };
+}
+
+/** A decorator of the project's own may make it a controller, or give it its routes. */
+function showsRoutes(declared: SourceClass): boolean {
+  if (sourceLineage(declared).some((each) => frameworkOf(each, undefined))) return true;
+  return declared.decorators.length > 0 && declared.methods().some((method) => showsVerb(method, undefined));
 }
