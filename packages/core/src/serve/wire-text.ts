@@ -14,6 +14,6 @@ export function wireText(message: JSONRPCMessage): string {
   const { tools, ...others } = message.result as { tools: Tool[] };
   const list = texts.get(tools) ?? JSON.stringify(tools);
   texts.set(tools, list);
-  const rest = Object.keys(others).length > 0 ? `,${JSON.stringify(others).slice(1)}` : '}';
-  return `{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},"result":{"tools":${list}${rest}}`;
+  const rest = JSON.stringify(others).slice(1);
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},"result":{"tools":${list}${rest === '}' ? '' : ','}${rest}}`;
 }

@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'chai';
+import { callerOf } from '../../dist/access/caller.js';
+import { createSessions } from '../../dist/serve/http/sessions.js';
+import { createMemoryStore } from '../../dist/store/memory-store.js';
+import { onCleanup } from '../../../../test/support/lifetime.js';
+
+const HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+const user = (sub) => callerOf({ token: sub, clientId: 'app', scopes: [], extra: { sub } });
+
+function sessionsWith(limits) {
+  const service = { store: createMemoryStore(), options: { name: 'unit', version: '1' }, capabilities: {} };
+  const sessions = createSessions(service, { maxSessions: 10, idleMs: 60_000, ...limits });
+  onCleanup(() => sessions.close());
+  const send = (caller, method, params, headers) => {
+    const request = new Request('http://localhost/mcp', { method: 'POST', headers: { ...HEADERS, ...headers } });
+    return sessions.answer(request, { jsonrpc: '2.0', id: 1, method, params }, caller);
+  };
+  const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'old', version: '1' } };
+  return {
+    open: async (caller) => (await send(caller, 'initialize', params)).headers.get('mcp-session-id'),
+    ping: async (caller, id) => (await send(caller, 'ping', {}, { 'mcp-session-id': id })).status,
+  };
+}
+
+describe('the sessions of 2025 clients', () => {
+  const [ann, bo] = [user('ann'), user('bo')];
+
+  it('belong to the caller who opened them', async () => {
+    const { open, ping } = sessionsWith();
+    const id = await open(ann);
+    expect([await ping(ann, id), await ping(bo, id), await ping(ann, 'other')]).to.deep.equal([200, 404, 404]);
+  });
+
+  it('expire when they are idle', async () => {
+    const { open, ping } = sessionsWith({ idleMs: 20 });
+    const id = await open(ann);
+    await sleep(60);
+    expect(await ping(ann, id)).to.equal(404);
+  });
+
+  it('are capped, and whoever opens too many loses their own least recently used', async () => {
+    const { open, ping } = sessionsWith({ maxSessions: 3 });
+    const [anns, first, second] = [await open(ann), await open(bo), await open(bo)];
+    await ping(bo, first);
+    await open(bo);
+    expect([await ping(ann, anns), await ping(bo, first), await ping(bo, second)]).to.deep.equal([200, 200, 404]);
+  });
+});
