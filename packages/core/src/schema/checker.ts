@@ -33,6 +33,8 @@ export interface Checker {
   /** The field's type and its keywords. */
   testField(field: Field): Test;
   keywordsOf(field: Field): SchemaCheck | undefined;
+  /** The same, but none for a field whose keywords wait for its transform. */
+  keywordsNow(field: Field): SchemaCheck | undefined;
   fieldsOf(object: ObjectShape): Map<string, Field>;
   /** Whether a key that is no field may be there. */
   takesKey(object: ObjectShape, key: string): boolean;
@@ -54,7 +56,7 @@ export const hasRules = (field: Field, types: TypeTable): boolean =>
 
 export const isContainer = (shape: Member): boolean => shape.kind === 'object' || partsOf(shape).length > 0;
 
-export function createChecker(types: TypeTable): Checker {
+export function createChecker(types: TypeTable, isDeferred: (field: Field) => boolean = () => false): Checker {
   const tests = new Map<AnyShape | Field, Test>();
   const keywords = new Map<Field, SchemaCheck | undefined>();
   const fields = new Map<ObjectShape, Map<string, Field>>();
@@ -65,7 +67,17 @@ export function createChecker(types: TypeTable): Checker {
     remember(fields, object, () => new Map(object.fields.map((field) => [field.name, field])));
 
   const keywordsOf: Checker['keywordsOf'] = (field) =>
-    remember(keywords, field, () => (hasRules(field, types) ? compile!(rulesOf(field, types)) : undefined));
+    remember(keywords, field, (): SchemaCheck | undefined => {
+      if (!hasRules(field, types)) return undefined;
+      const rules = compile!(rulesOf(field, types));
+      if (!membersOf(field.shape, types).some(({ kind }) => kind === 'null')) return rules;
+      return {
+        test: (value) => value === null || rules.test(value),
+        issues: (value, path) => (value === null ? [] : rules.issues(value, path)),
+      };
+    });
+
+  const keywordsNow: Checker['keywordsNow'] = (field) => (isDeferred(field) ? undefined : keywordsOf(field));
 
   const takesKey: Checker['takesKey'] = ({ rest, restKeys, hidden, fields: declared }, key) => {
     if (!rest || hidden?.includes(key) || declared.some((field) => field.key === key)) return false;
@@ -74,8 +86,8 @@ export function createChecker(types: TypeTable): Checker {
 
   const testField: Checker['testField'] = (field) =>
     remember(tests, field, () => {
-      const [typed, rules] = [test(field.shape), keywordsOf(field)];
-      return rules ? (value, memo) => typed(value, memo) && (value === null || rules.test(value)) : typed;
+      const [typed, rules] = [test(field.shape), keywordsNow(field)];
+      return rules ? (value, memo) => typed(value, memo) && rules.test(value) : typed;
     });
 
   const planObject = (shape: ObjectShape): Test => {
@@ -159,7 +171,16 @@ export function createChecker(types: TypeTable): Checker {
   };
 
   const test: Checker['test'] = (shape) => remember(tests, shape, () => plan(shape));
-  return { types, test, testField, keywordsOf, fieldsOf, takesKey, useCompiler: (given) => void (compile = given) };
+  return {
+    types,
+    test,
+    testField,
+    keywordsOf,
+    keywordsNow,
+    fieldsOf,
+    takesKey,
+    useCompiler: (given) => void (compile = given),
+  };
 }
 
 /** Plans on first use, which ends the planning of a recursive type, and skips the types that no value reaches. */

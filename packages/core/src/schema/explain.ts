@@ -61,7 +61,7 @@ export function explain(checker: Checker, root: AnyShape, whole: unknown): Issue
     if (value === undefined) {
       if (field.required) report(path, `is required, and must be ${expected(field.shape, types)}`);
     } else if (!checker.test(field.shape)(value, memo)) visit(field.shape, value, path);
-    else if (value !== null) issues.push(...(checker.keywordsOf(field)?.issues(value, path) ?? []));
+    else issues.push(...(checker.keywordsNow(field)?.issues(value, path) ?? []));
   };
 
   const visitObject = (shape: ObjectShape, value: Record<string, unknown>, path: Path): void => {

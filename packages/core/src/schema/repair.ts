@@ -26,7 +26,7 @@ export function repair(checker: Checker, root: AnyShape, whole: unknown): unknow
     const entries = Object.entries(value as object).flatMap(([key, item]): [string, unknown][] => {
       if (shape.kind !== 'object') return [[key, mend(shape.kind === 'map' ? shape.values : undefined, item, depth)]];
       const field = checker.fieldsOf(shape).get(key);
-      if (item === null && field && !field.required && !fits(field.shape, null)) return [];
+      if (item === null && field && !field.required && !checker.testField(field)(null, verdicts)) return [];
       return [[key, mend(field?.shape ?? shape.rest, item, depth)]];
     });
     return Object.fromEntries(entries);

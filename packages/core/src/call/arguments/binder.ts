@@ -1,7 +1,7 @@
 import { argumentsOf, type Entry, type Parameter } from '../../model/catalog.js';
 import type { Awaitable } from '../../model/json.js';
 import { dereference, type ObjectShape, type TypeTable } from '../../model/shape.js';
-import { createChecker, hasRules, Memo } from '../../schema/checker.js';
+import { createChecker, hasRules } from '../../schema/checker.js';
 import { explain } from '../../schema/explain.js';
 import { formatIssues, type Issue, type Path, step } from '../../schema/issues.js';
 import { loadCompiler } from '../../schema/json-schema.js';
@@ -13,7 +13,8 @@ import type { CallContext } from '../context.js';
 import { InvalidArguments } from '../registry.js';
 import type { Runtime } from '../runtime.js';
 import { createHydrator } from './hydrate.js';
-import { createRuleCheck, inputShapes } from './rules.js';
+import { Hydration } from './instance.js';
+import { createRuleCheck, inputShapes, transformedFields } from './rules.js';
 
 type Arguments = Record<string, unknown>;
 
@@ -60,7 +61,10 @@ export function argumentList(parameters: Parameter[], values: unknown[], context
 /** Plans the binding of each entry, over tests and hydrators that all of a catalog's entries share. */
 export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind> {
   const { types } = runtime;
-  const checker = createChecker(types);
+  const deferred = lazy(() => transformedFields(runtime));
+  const checker = createChecker(types, (field) => field.schema !== undefined && deferred().has(field));
+  // A route's transforms are the application's to run, so none of its keywords can wait for one.
+  const routeChecker = createChecker(types);
   const hydrator = createHydrator(runtime, checker);
   const ruleCheck = lazy(() => createRuleCheck(runtime));
   const hasClass = containing(types, (shape) => shape.kind === 'object' && shape.class !== undefined);
@@ -69,7 +73,7 @@ export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind
     (shape) => shape.kind === 'object' && shape.fields.some((field) => hasRules(field, types)),
   );
 
-  const planValue = (parameter: Parameter, root: ObjectShape): ((json: Arguments, memo: Memo) => unknown) => {
+  const planValue = (parameter: Parameter, root: ObjectShape): ((json: Arguments, memo: Hydration) => unknown) => {
     if (parameter.from === 'argument') {
       const { name, shape } = parameter.field;
       const hydrate = hydrator.plan(shape);
@@ -89,22 +93,27 @@ export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind
   };
 
   const plan = (entry: Entry, root: ObjectShape): Bind => {
-    const fits = checker.test(root);
-    const parameters = entry.kind === 'tool' && entry.route ? [] : entry.parameters;
+    const isRoute = entry.kind === 'tool' && entry.route !== undefined;
+    const judge = isRoute ? routeChecker : checker;
+    const fits = judge.test(root);
+    const parameters = isRoute ? [] : entry.parameters;
     const makers = parameters.map((parameter) => planValue(parameter, root));
     const paths = parameters.map((one): Path =>
       one.from === 'argument' ? step(undefined, one.field.name) : undefined,
     );
     const checkRules = inputShapes(entry).some(hasClass) ? ruleCheck() : undefined;
     return (args) => {
-      const memo = new Memo();
+      const memo = new Hydration();
       let json = args;
       if (!fits(json, memo)) {
-        json = repair(checker, root, args) as Arguments;
-        if (!fits(json, memo)) throw refusal(entry, explain(checker, root, json));
+        json = repair(judge, root, args) as Arguments;
+        if (!fits(json, memo)) throw refusal(entry, explain(judge, root, json));
       }
       const bound = { json, values: makers.map((make) => make(json, memo)) };
-      const checking = checkRules?.(bound.values.map((value, index) => ({ value, path: paths[index] })));
+      const checking = checkRules?.(
+        bound.values.map((value, index) => ({ value, path: paths[index] })),
+        memo,
+      );
       if (!checking) return bound;
       return checking.then((issues) => {
         if (issues.length > 0) throw refusal(entry, issues);
@@ -117,7 +126,7 @@ export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind
     const root = rootShape(entry, types);
     if (!hasKeywords(root)) return plan(entry, root);
     return loadCompiler().then((compiler) => {
-      checker.useCompiler(compiler);
+      for (const each of [checker, routeChecker]) each.useCompiler(compiler);
       return plan(entry, root);
     });
   };

@@ -118,6 +118,6 @@ export function createHydrator(runtime: Runtime, checker: Checker): Hydrator {
     return needsWork(shape) ? remember(plans, shape, () => build(shape)) : undefined;
   };
 
-  const hydrator: Hydrator = { runtime, plan };
+  const hydrator: Hydrator = { runtime, checker, plan };
   return hydrator;
 }

@@ -1,27 +1,34 @@
 import type { Class } from '../../model/json.js';
 import type { ObjectShape, Shape } from '../../model/shape.js';
-import type { Memo } from '../../schema/checker.js';
-import { formatPath, step } from '../../schema/issues.js';
+import { type Checker, Memo } from '../../schema/checker.js';
+import { formatPath, type Issue, type Path, step } from '../../schema/issues.js';
 import { ownValue } from '../../schema/meant.js';
 import type { AnyShape } from '../../schema/type-graph.js';
 import { InvalidArguments } from '../registry.js';
 import { put, type Runtime } from '../runtime.js';
 import type { PropertyRules } from '../transformer.js';
 
+/** The state of one call's hydration. */
+export class Hydration extends Memo {
+  /** For each instance, the keywords that a value broke both before and after its transform, given where it is. */
+  late: Map<object, ((path: Path) => Issue[])[]> | undefined;
+}
+
 /** Makes the real thing from JSON. What a `@Transform` has already made, it leaves alone. */
-export type Hydrate = (value: unknown, memo: Memo) => unknown;
+export type Hydrate = (value: unknown, memo: Hydration) => unknown;
 
 /** The class that `@Type` names for a property's objects. */
 export type ClassPicker = (value: Record<string, unknown>) => Class | undefined;
 
 export interface Hydrator {
   runtime: Runtime;
+  checker: Checker;
   /** None where the JSON is the real thing already. */
   plan(shape: AnyShape, pick?: ClassPicker): Hydrate | undefined;
 }
 
 type Plain = Record<string, unknown>;
-type Fill = (value: unknown, holder: Plain, memo: Memo) => unknown;
+type Fill = (value: unknown, holder: Plain, memo: Hydration) => unknown;
 type TypeMetadata = NonNullable<PropertyRules['type']>;
 
 const CONVERSIONS = new Map<unknown, (value: string) => unknown>([
@@ -85,18 +92,20 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
   const rules = hydrator.runtime.rulesOf(target, 'input');
   const ignored = hydrator.runtime.ignoredOf(target);
   const names = new Set(shape.fields.map((field) => field.name));
-  const fields = shape.fields.flatMap(({ name, key = name, shape: type }) => {
+  const fields = shape.fields.flatMap((field) => {
+    const { name, key = name, shape: type } = field;
     const own = rules?.property(key);
     if (own?.excluded || ignored?.has(key)) return [];
     // class-transformer runs an exposed property's transform even when the key is absent.
     const always = Boolean(own?.transform) && rules!.exposed.includes(key);
-    return [{ name, key, always, fill: planFill(hydrator, type, key, own) }];
+    const deferred = hydrator.checker.keywordsNow(field) ? undefined : hydrator.checker.keywordsOf(field);
+    return [{ name, key, always, deferred, fill: planFill(hydrator, type, key, own) }];
   });
   const plainRest = shape.rest && planFill(hydrator, shape.rest, '', undefined);
   const construct = shape.construct ?? [];
   const readOnly = new Set(fields.map(({ key }) => key).filter((key) => target && isReserved(target, key)));
 
-  const fillRest = (value: Plain, made: Plain, memo: Memo): void => {
+  const fillRest = (value: Plain, made: Plain, memo: Hydration): void => {
     for (const [name, item] of Object.entries(value)) {
       if (names.has(name)) continue;
       if (target && isReserved(target, name)) {
@@ -114,11 +123,15 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
   return (json, memo) => {
     const value = json as Plain;
     const made: Plain = {};
-    for (const { name, key, always, fill } of fields) {
+    let late: ((path: Path) => Issue[])[] | undefined;
+    for (const { name, key, always, deferred, fill } of fields) {
       const given = ownValue(value, name);
       if (given === undefined && !always) continue;
       const filled = fill(given, value, memo);
       if (filled !== undefined || given !== undefined) put(made, key, filled);
+      if (deferred && given !== undefined && filled !== undefined && !deferred.test(given) && !deferred.test(filled)) {
+        (late ??= []).push((path) => deferred.issues(given, step(path, name)));
+      }
     }
     if (plainRest) fillRest(value, made, memo);
     if (!target) return made;
@@ -131,6 +144,7 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
       if (readOnly.has(key) || (construct.includes(key) && instance[key] !== undefined)) continue;
       instance[key] = made[key];
     }
+    if (late) (memo.late ??= new Map()).set(instance, late);
     return instance;
   };
 }

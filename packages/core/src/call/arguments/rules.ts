@@ -1,11 +1,12 @@
 import { lineage } from '../../decorators/records.js';
 import type { Entry, OpenCatalog } from '../../model/catalog.js';
 import type { Class } from '../../model/json.js';
-import type { ObjectShape, Shape } from '../../model/shape.js';
+import type { Field, ObjectShape, Shape } from '../../model/shape.js';
 import { remember } from '../../schema/checker.js';
-import { type Issue, MAX_ISSUES, type Path, shorten, step } from '../../schema/issues.js';
+import { formatPath, type Issue, MAX_ISSUES, type Path, shorten, step } from '../../schema/issues.js';
 import { reachable } from '../../schema/type-graph.js';
 import { classOfValue, type Runtime } from '../runtime.js';
+import type { Hydration } from './instance.js';
 import { exported } from '../transformer.js';
 
 interface ValidationError {
@@ -41,7 +42,7 @@ interface ClassPlan {
 }
 
 /** Runs class-validator on the instances in these values. Gives no promise where there is nothing to run. */
-export type RuleCheck = (values: { value: unknown; path: Path }[]) => Promise<Issue[]> | undefined;
+export type RuleCheck = (values: { value: unknown; path: Path }[], state: Hydration) => Promise<Issue[]> | undefined;
 
 // A nested object of a class without rules is no fault: its type has been checked.
 const OPTIONS = { forbidUnknownValues: false, validationError: { target: false } };
@@ -62,6 +63,24 @@ export function validatorOf({ libraries }: OpenCatalog): Validator | undefined {
   const validate = exported<Validator['validate']>(libraries.validator, 'validate');
   const storage = exported<() => ValidatorStorage>(libraries.validator, 'getMetadataStorage')?.();
   return validate && storage && { validate, storage };
+}
+
+/**
+ * The fields with a `@Transform` and rules of class-validator's. Those rules are about the transformed value, so the
+ * keywords that publish them must not refuse what the transform would have put right.
+ */
+export function transformedFields(runtime: Runtime): Set<Field> {
+  const validator = validatorOf(runtime.catalog);
+  const fields = runtime.types.flatMap((type) => {
+    const target = type.kind === 'object' && runtime.classOf(type);
+    const rules = target && runtime.rulesOf(target, 'input');
+    if (!rules || !validator) return [];
+    return type.fields.filter(({ name, key = name }) => {
+      const { transform, excluded } = rules.property(key);
+      return transform && !excluded && rulesIn(validator.storage, target).some((rule) => rule.propertyName === key);
+    });
+  });
+  return new Set(fields);
 }
 
 export function createRuleCheck(runtime: Runtime): RuleCheck | undefined {
@@ -106,7 +125,8 @@ export function createRuleCheck(runtime: Runtime): RuleCheck | undefined {
     }
   };
 
-  return (values) => {
+  return (values, { late }) => {
+    const places = new Map<object, Path>();
     const jobs: { instance: object; path: Path }[] = [];
     const seen = new Set<object>();
     const visit = (value: unknown, parent: Path, key: string | number | undefined, isCovered: boolean): void => {
@@ -119,6 +139,7 @@ export function createRuleCheck(runtime: Runtime): RuleCheck | undefined {
         return;
       }
       if (value instanceof Map) return value.forEach((item, name) => visit(item, path, String(name), isCovered));
+      if (late?.has(value)) places.set(value, path);
       const target = classOfValue(value);
       const plan = target && planOf(target);
       if (plan?.hasRules && !isCovered) jobs.push({ instance: value, path });
@@ -128,11 +149,13 @@ export function createRuleCheck(runtime: Runtime): RuleCheck | undefined {
       }
     };
     for (const { value, path } of values) visit(value, path, undefined, false);
-    if (jobs.length === 0) return undefined;
+    if (jobs.length === 0 && !late) return undefined;
     return Promise.all(jobs.map(({ instance }) => validator.validate(instance, OPTIONS))).then((verdicts) => {
       const issues: Issue[] = [];
       jobs.forEach(({ instance, path }, index) => collect(verdicts[index]!, instance, path, issues));
-      return issues;
+      const named = new Set(issues.map(({ path }) => formatPath(path)));
+      const broken = [...(late ?? [])].flatMap(([instance, each]) => each.flatMap((at) => at(places.get(instance))));
+      return [...issues, ...broken.filter(({ path }) => !named.has(formatPath(path)))];
     });
   };
 }
