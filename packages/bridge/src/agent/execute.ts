@@ -1,0 +1,84 @@
+import { messageOf } from '@class2mcp/core/internal';
+import { CallFailure, type CallSettings, callTool, type FailureCode, serviceDown } from '../connection/call.js';
+import type { Service } from '../connection/service.js';
+import type { UsableTool } from '../connection/tool-list.js';
+import { readArguments } from '../functions/arguments.js';
+import type { Route } from '../functions/names.js';
+import type { ExecutionResponse } from '../models/types.js';
+import { formatIssues } from '../schema/issues.js';
+import { resultText } from './result-text.js';
+import type { Roster } from './roster.js';
+import { noSuchService } from './views.js';
+
+export interface Execution {
+  response: ExecutionResponse;
+  /** Absent on success. */
+  code?: FailureCode;
+}
+
+/** What `execute` throws. */
+export class ExecutionError extends Error {
+  override readonly name = 'ExecutionError';
+
+  constructor(
+    readonly code: FailureCode,
+    readonly response: ExecutionResponse,
+  ) {
+    super(response.error);
+  }
+}
+
+export function failed(code: FailureCode, error: string): Execution {
+  return { code, response: { success: false, message: error, text: error, error } };
+}
+
+function toolOf(service: Service, toolName: string): UsableTool {
+  const tool = service.tools.usable.get(toolName);
+  if (tool) return tool;
+  if (!service.up) throw serviceDown(service);
+  const reason = service.tools.setAside.find(({ name }) => name === toolName)?.reason;
+  const why = reason ? `The tool "${toolName}" is set aside. ${service.tell(reason)}` : undefined;
+  throw new CallFailure('unknown-tool', why ?? `The server "${service.name}" has no tool "${toolName}".`);
+}
+
+/** The arguments as they will be sent. Throws a `CallFailure` that names each bad path. */
+export function acceptArguments({ tool, input }: UsableTool, given: unknown): Record<string, unknown> {
+  const { args, issues } = readArguments(input, given);
+  if (issues.length === 0) return args;
+  const message = `The arguments for "${tool.name}" are invalid, so it was not called:\n${formatIssues(issues)}`;
+  throw new CallFailure('invalid-arguments', message);
+}
+
+/** Never rejects. */
+export async function execute(roster: Roster, route: Route, args: unknown, settings: CallSettings): Promise<Execution> {
+  const service = roster.services.get(route.serviceName);
+  if (!service) return failed('unknown-service', noSuchService(route.serviceName));
+  let sent = false;
+  try {
+    const tool = toolOf(service, route.toolName);
+    const accepted = acceptArguments(tool, args);
+    sent = true;
+    const result = await callTool(service, tool, accepted, settings);
+    const text = resultText(result);
+    if (!result.isError) return { response: { success: true, message: 'The call succeeded.', result, text } };
+    const error = service.tell(text) || 'The tool reported an error.';
+    return { code: 'tool-error', response: { success: false, message: error, result, text: text || error, error } };
+  } catch (error) {
+    if (error instanceof CallFailure) return failed(error.code, error.message);
+    const why = service.tell(messageOf(error));
+    if (sent) return failed('outcome-unknown', `The call ran, but its result cannot be read: ${why}`);
+    return failed('invalid-arguments', `The arguments cannot be read: ${why}`);
+  }
+}
+
+export async function executeByName(roster: Roster, name: string, args: unknown): Promise<Execution> {
+  const route = roster.names.route(name);
+  if (!route) return failed('unknown-tool', `There is no function ${JSON.stringify(String(name))}.`);
+  let given = args;
+  try {
+    if (typeof args === 'string') given = JSON.parse(args.trim() || '{}');
+  } catch (error) {
+    return failed('invalid-arguments', `The arguments are not valid JSON, so nothing was called: ${messageOf(error)}`);
+  }
+  return execute(roster, route, given ?? {}, {});
+}

@@ -1,0 +1,92 @@
+import { ProjectError } from '@class2mcp/core/internal';
+import type { Lifecycle } from '../config/lifecycle.js';
+import type { ServerEntry } from '../config/server-config.js';
+import { warnOfListener } from '../connection/call.js';
+import { Service } from '../connection/service.js';
+import { isUp } from '../connection/transition.js';
+import { digest, NameTable } from '../functions/names.js';
+import type { ServiceConnectionState } from '../models/types.js';
+
+/** What each event of a bridge carries. */
+export interface BridgeEvents {
+  state: { name: string; from: ServiceConnectionState; to: ServiceConnectionState };
+  /** The tools on offer changed: a server came or went, or changed its list. */
+  tools: { name: string; toolCount: number };
+}
+
+type Listeners = { [Event in keyof BridgeEvents]: Set<(event: BridgeEvents[Event]) => unknown> };
+
+/** One agent's services, with their function names and their listeners. */
+export class Roster {
+  readonly services = new Map<string, Service>();
+  readonly names = new NameTable();
+  /** Counts the changes to the tools on offer. */
+  revision = 0;
+  closed = false;
+  readonly #listeners: Listeners = { state: new Set(), tools: new Set() };
+  /** Also those that were replaced or removed, until they have stopped. */
+  readonly #stopping = new Map<Service, Promise<void>>();
+
+  constructor(
+    readonly agentId: string | undefined,
+    readonly lifecycle: Lifecycle,
+  ) {}
+
+  /** Without a service, the agent's own. */
+  clientId(serviceName?: string): string {
+    return `client_${digest(this.agentId, serviceName).slice(0, 16)}`;
+  }
+
+  /** Starts them side by side. Each promise resolves after its server's first attempt. */
+  add(entries: Map<string, ServerEntry>): Promise<Service>[] {
+    if (this.closed) {
+      throw new ProjectError({ code: 'bridge-closed', message: 'The bridge is closed.', fix: 'Create another.' });
+    }
+    this.names.admit([...entries.keys()]);
+    return [...entries].map(async ([name, entry]) => {
+      void this.stop(name, 'Another connection replaced it.');
+      const earlier = [...this.#stopping].filter(([old]) => old.name === name).map(([, stopped]) => stopped);
+      const service = new Service(name, entry, this.lifecycle, { changed: (...args) => this.#changed(...args) });
+      this.services.set(name, service);
+      await service.attempt(Promise.all(earlier).then(() => {}));
+      return service;
+    });
+  }
+
+  async stop(name: string, reason: string): Promise<void> {
+    const service = this.services.get(name);
+    if (!service) return;
+    const stopped = service.stop(reason);
+    this.#stopping.set(service, stopped);
+    await stopped;
+    this.#stopping.delete(service);
+  }
+
+  async stopAll(reason: string): Promise<void> {
+    await Promise.all([
+      ...[...this.services.keys()].map((name) => this.stop(name, reason)),
+      ...this.#stopping.values(),
+    ]);
+  }
+
+  on<Event extends keyof BridgeEvents>(event: Event, listener: (event: BridgeEvents[Event]) => unknown): () => void {
+    if (!Object.hasOwn(this.#listeners, event)) throw new TypeError(`A bridge has "state" and "tools" events only.`);
+    const listeners = this.#listeners[event];
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  }
+
+  #emit<Event extends keyof BridgeEvents>(event: Event, payload: BridgeEvents[Event]): void {
+    // An async function runs the listener at once, and turns what it throws or rejects with into one rejection.
+    for (const listener of Array.from(this.#listeners[event])) (async () => listener(payload))().catch(warnOfListener);
+  }
+
+  #changed(service: Service, from: ServiceConnectionState, listChanged: boolean): void {
+    const { name, up, tools, life } = service;
+    if (listChanged) for (const toolName of tools.usable.keys()) this.names.nameOf(name, toolName);
+    const offerChanged = listChanged || (up !== isUp(from) && tools.usable.size > 0);
+    if (offerChanged) this.revision++;
+    if (life.status !== from) this.#emit('state', { name, from, to: life.status });
+    if (offerChanged) this.#emit('tools', { name, toolCount: up ? tools.usable.size : 0 });
+  }
+}

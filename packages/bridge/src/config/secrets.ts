@@ -1,0 +1,77 @@
+export const MASK = '***';
+
+const MIN_SCRUBBED = 8;
+const SECRET_NAME =
+  /key|token|secret|passw|passphrase|pwd|credential|auth|bearer|cookie|header|dsn|conn(?:ection)?[-_]?str|(?:^|[-_])(?:pass|pat|pw|sig)$|^-H$/i;
+const URL_PARTS = /\b([a-z][a-z\d+.-]{0,30}:\/\/)(?:([^\s/]*)@)?([^\s?#]*)([?#]\S*)?/gi;
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** What one server's config must not give away. Masking a value also teaches `scrub` to find it in free text. */
+export class Secrets {
+  readonly #known = new Set<string>();
+  #longestFirst: string[] = [];
+
+  /** Returns the mask. */
+  hide(value: string): string {
+    // A server that quotes a credential may quote one line of it, leave out `Bearer`, or take a URL apart.
+    const parts = [
+      value,
+      value.trim(),
+      value.replace(/^[\w-]+:\s+/, '').replace(/^\w+\s+/, ''),
+      ...value.split(/\r?\n/),
+    ];
+    for (const [, , credentials] of value.matchAll(URL_PARTS)) parts.push(...(credentials?.split(':').slice(1) ?? []));
+    const before = this.#known.size;
+    for (const part of parts) {
+      for (const form of [
+        part,
+        decoded(part),
+        JSON.stringify(part).slice(1, -1),
+        encodeURIComponent(Buffer.from(part).toString()),
+      ]) {
+        if (form.length >= MIN_SCRUBBED && part.length >= MIN_SCRUBBED) this.#known.add(form);
+      }
+    }
+    if (this.#known.size > before) this.#longestFirst = [...this.#known].toSorted((a, b) => b.length - a.length);
+    return MASK;
+  }
+
+  /** Masks the credentials and query of each URL in a text. */
+  maskUrls(text: string): string {
+    return text.replaceAll(URL_PARTS, (_all, scheme: string, credentials = '', rest: string, query = '') => {
+      const pairs = (query as string).slice(1).split(/[&#]/);
+      const parts = [credentials, ...credentials.split(':'), ...pairs.map((pair) => pair.slice(pair.indexOf('=') + 1))];
+      for (const part of parts) this.hide(part);
+      return `${scheme}${credentials ? `${MASK}@` : ''}${rest}${query ? `${query[0]}${MASK}` : ''}`;
+    });
+  }
+
+  /** Masks `--token VALUE`, `--token=VALUE` and `API_KEY=VALUE`, also inside a shell's command line. */
+  maskArguments(args: string[]): string[] {
+    return args.map((arg, at) => {
+      const flag = args[at - 1] ?? '';
+      if (/^-[\w.-]+$/.test(flag) && SECRET_NAME.test(flag) && !arg.startsWith('--')) return this.hide(arg);
+      const [, name = '', value = ''] = /^([\w.-]+)=(.*)$/s.exec(arg) ?? [];
+      if (SECRET_NAME.test(name)) return `${name}=${this.hide(value)}`;
+      const setting = /(?<![\w.-])(-[\w.-]+\s+(?!-)|[\w.-]+=|"[\w.-]+"\s*:\s*)("[^"]*"|'[^']*'|[^\s;"'{]+)/g;
+      const maskSettings = (text: string): string =>
+        text.replaceAll(setting, (_all, lead: string, given: string) =>
+          SECRET_NAME.test(lead.replaceAll(/["\s:=]/g, ''))
+            ? `${lead}${this.hide(given.replaceAll(/^["']|["']$/g, ''))}`
+            : `${lead}${maskSettings(given)}`,
+        );
+      return maskSettings(this.maskUrls(arg));
+    });
+  }
+
+  scrub(text: string): string {
+    return this.#longestFirst.reduce((result, secret) => result.replaceAll(secret, MASK), text);
+  }
+}

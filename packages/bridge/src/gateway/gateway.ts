@@ -1,0 +1,78 @@
+import type { Registry, ServeOptions, ToolOperation } from '@class2mcp/core/internal';
+import { createApp, emptyRegistry, type ServedApp } from '@class2mcp/core/internal/serve';
+import type { Roster } from '../agent/roster.js';
+import { stateInWords } from '../agent/views.js';
+import { readOptions, startAll } from '../bridge.js';
+import { VERSION } from '../connection/link.js';
+import type { Service } from '../connection/service.js';
+import type { UsableTool } from '../connection/tool-list.js';
+import type { BridgeOptions } from '../contract.js';
+import { operationOf } from './operation.js';
+import { statusRoutes } from './status-routes.js';
+
+export interface Gateway {
+  /** Closing it ends every server. */
+  app: ServedApp;
+  /** Resolves once every server has had its first attempt, or after `readyMs`. */
+  ready: Promise<void>;
+}
+
+/** A server that is reconnecting keeps its tools listed: a call waits for it, and clients need not read the list twice. */
+const isListed = ({ up, life }: Service): boolean => up || life.status === 'reconnecting';
+
+function logTo(roster: Roster, log: (line: string) => void): void {
+  const told = new Set<string>();
+  roster.on('state', ({ name, to }) => {
+    const service = roster.services.get(name);
+    if (!service || to.startsWith('disconnect')) return;
+    log(stateInWords(service));
+    for (const tool of service.tools.setAside) {
+      const line = `The tool "${tool.name}" of "${name}" is set aside. ${service.tell(tool.reason)}`;
+      if (!told.has(line)) log(line);
+      told.add(line);
+    }
+  });
+}
+
+/** Serves all the servers' tools as one server. Nothing is started if either set of options has a fault. */
+export function createGateway(servers: BridgeOptions, options: ServeOptions, log: (line: string) => void): Gateway {
+  const { roster, entries } = readOptions(servers);
+  const { name = 'class2mcp-bridge', version = VERSION } = options;
+  const app = createApp(
+    emptyRegistry(),
+    { ...options, name, version },
+    {
+      changing: true,
+      routes: [statusRoutes(roster, options.visible)],
+      onClose() {
+        roster.closed = true;
+        return roster.stopAll('The gateway was closed.');
+      },
+    },
+  );
+
+  const operations = new WeakMap<UsableTool, ToolOperation>();
+  let offered: Registry['tools'] = new Map();
+
+  function update(): void {
+    if (roster.closed) return;
+    const tools = new Map<string, ToolOperation>();
+    for (const service of [...roster.services.values()].filter(isListed)) {
+      for (const [toolName, usable] of service.tools.usable) {
+        const functionName = roster.names.nameOf(service.name, toolName);
+        const operation =
+          operations.get(usable) ?? operationOf(functionName, service, usable, options.limits?.timeoutMs);
+        operations.set(usable, operation);
+        tools.set(functionName, operation);
+      }
+    }
+    if (tools.size === offered.size && [...tools].every(([key, tool]) => offered.get(key) === tool)) return;
+    offered = tools;
+    app.replace({ ...emptyRegistry(), tools });
+  }
+
+  roster.on('state', update);
+  roster.on('tools', update);
+  logTo(roster, log);
+  return { app, ready: startAll(roster, entries) };
+}
