@@ -3,7 +3,7 @@ import { ast, type Node } from '../compiler/typescript.js';
 import { isInstalled, packageNameOf, packageOfSpecifier } from '../project/packages.js';
 import { literalOf } from './constants.js';
 import { importOf, pathOf } from './names.js';
-import { declarationsOf, fileOf, nameOf, unwrapped, withLazy } from './nodes.js';
+import { declarationsOf, fileOf, modifiersOf, nameOf, unwrapped, withLazy } from './nodes.js';
 import type { Reader } from './reader.js';
 
 type Origin = Omit<DecoratorUse, 'args'>;
@@ -37,7 +37,7 @@ function originOf(reader: Reader, callee: Node, user: string, renames = 0): Orig
 
 /** A declaration's decorators, from the top. */
 export function decoratorsOf(reader: Reader, node: Node): DecoratorUse[] {
-  return [...(node.getModifiers() ?? [])].flatMap((modifier: Node) => {
+  return modifiersOf(node).flatMap((modifier) => {
     if (!ast.isDecorator(modifier)) return [];
     const expression = unwrapped(modifier.expression);
     const call = ast.isCallExpression(expression) ? expression : undefined;

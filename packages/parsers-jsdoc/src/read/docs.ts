@@ -2,7 +2,16 @@ import type { Doc } from '@class2mcp/core';
 import type { Node } from '../compiler/typescript.js';
 import { SyntaxKind } from '../compiler/typescript.js';
 import { isParamTag, paramTags, parseComment, parseParamTag } from '../docs/comment.js';
-import { classOfMember, type Declaration, declarationsOf, functionOf, nameOf, parametersOf } from './nodes.js';
+import {
+  classOfMember,
+  type Declaration,
+  declarationsOf,
+  functionOf,
+  hasModifier,
+  modifiersOf,
+  nameOf,
+  parametersOf,
+} from './nodes.js';
 import type { Reader } from './reader.js';
 
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
@@ -16,13 +25,15 @@ function lastDocIn(trivia: string): string | undefined {
 /** The comment above a declaration, or among its decorators, where the compiler does not look. */
 export function ownDoc(node: Declaration): Doc | undefined {
   const file = node.getSourceFile();
-  const starts: Node[] = [node, ...[...(node.getModifiers() ?? [])].slice(1)];
+  const starts: Node[] = [node, ...modifiersOf(node).slice(1)];
   if (node.name && node.name.pos !== node.pos) starts.push(node.name);
   for (const start of starts) {
     const trivia = file.text.slice(start.pos, start.getStart(file));
     // A comment that ends the line before belongs to that line.
     const comment = lastDocIn(
-      start === node && start.pos > 0 ? trivia.replace(/^[ \t]*\/\*\*.*\*\/[ \t]*\r?\n/, '') : trivia,
+      start === node && /[^{(]/.test(file.text[start.pos - 1] ?? '')
+        ? trivia.replace(/^[ \t]*\/\*\*.*\*\/[ \t]*\r?\n/, '')
+        : trivia,
     );
     if (comment) return parseComment(comment);
   }
@@ -75,7 +86,7 @@ function merged(own: Doc | undefined, inherited: Doc): Doc {
 export function memberDoc(reader: Reader, declarations: Declaration[], name: string): Doc | undefined {
   const [main] = declarations;
   if (!main) return undefined;
-  const isStatic = main.getModifiers()?.some(({ kind }) => kind === SyntaxKind.StaticKeyword);
+  const isStatic = hasModifier(main, SyntaxKind.StaticKeyword);
   let doc: Doc | undefined;
   for (const node of [...declarations, ...(isStatic ? [] : ancestorsOf(reader, main, name))]) {
     const found = ownDoc(node) ?? parameterPropertyDoc(node);

@@ -12,6 +12,7 @@ import {
   functionOf,
   hasModifier,
   locationOf,
+  modifiersOf,
   nameOf,
   visibilityOf,
   withLazy,
@@ -88,7 +89,7 @@ function mayHoldFunction(node: Declaration): boolean {
       (ast.isCallExpression(initializer) ||
         ast.isIdentifier(initializer) ||
         ast.isPropertyAccessExpression(initializer));
-  return Boolean(isOpaque && (node.getModifiers()?.some(ast.isDecorator) || ownDoc(node)?.tags.length));
+  return Boolean(isOpaque && (modifiersOf(node).some(ast.isDecorator) || ownDoc(node)?.tags.length));
 }
 
 function callable(reader: Reader, members: Member[]): Member[] {

@@ -18,8 +18,13 @@ export function isClassNode(node: Node | undefined): node is ClassNode {
   return node?.kind === SyntaxKind.ClassDeclaration || node?.kind === SyntaxKind.ClassExpression;
 }
 
+/** Decorators too. */
+export function modifiersOf(node: Node): Node[] {
+  return [...((node as { modifiers?: readonly Node[] }).modifiers ?? [])];
+}
+
 export function hasModifier(node: Node, kind: SyntaxKind): boolean {
-  return node.getModifiers()?.some((modifier) => modifier.kind === kind) ?? false;
+  return modifiersOf(node).some((modifier) => modifier.kind === kind);
 }
 
 export function visibilityOf(node: Declaration): 'public' | 'protected' | 'private' {
