@@ -7,7 +7,7 @@ const SEEDED = { seed: 6, numRuns: 200 };
 const asJson = (value) => JSON.parse(JSON.stringify(value));
 
 describe('signed state', () => {
-  const { seal, open } = createStateSeal('key');
+  const { seal, open } = createStateSeal('key'.repeat(11));
 
   it('opens to what was sealed', () => {
     const roundTrip = (answers, binding) => {
@@ -26,7 +26,7 @@ describe('signed state', () => {
   });
 
   it('does not open under another key, and no two processes share the default', () => {
-    expect(createStateSeal('other').open(seal({ answers: {} }, 1), 1)).to.equal(undefined);
+    expect(createStateSeal('other'.repeat(7)).open(seal({ answers: {} }, 1), 1)).to.equal(undefined);
     expect(createStateSeal().open(createStateSeal().seal({ answers: {} }, 1), 1)).to.equal(undefined);
   });
 

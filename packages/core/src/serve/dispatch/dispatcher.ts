@@ -127,7 +127,8 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
       const { prompts, resources } = offer.registry;
       const [label, key] = ref.type === 'ref/prompt' ? ['Prompt', ref.name] : ['Resource template', ref.uri];
       const entry = ref.type === 'ref/prompt' ? prompts.get(key) : resources.get(key);
-      if (!entry || (await access(entry, exchange)) !== 'allowed') return notFound(label, key);
+      if (!entry || (await access(entry, exchange)) !== 'allowed')
+        return absent('completion', key, exchange, () => notFound(label, key));
       const { caller } = exchange;
       try {
         // Counted apart, so that typing does not use up the caller's calls.

@@ -61,6 +61,7 @@ export type Pipeline = (
 
 export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
   return async (call, exchange, unknown, errorData) => {
+    const subject = { kind: call.entry.kind, name: call.entry.name, caller: exchange.caller };
     try {
       let retry = exchange.era === 'modern' ? exchange.retry : undefined;
       for (;;) {
@@ -69,6 +70,7 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
         if ('result' in outcome) {
           const result = readableBy(exchange, outcome.result);
           checkResultSize(result, policy.limits);
+          if ('isError' in result && result.isError) logFailure({ ...subject, event: 'tool-error' });
           return result;
         }
         const { questions, state } = outcome;
@@ -81,7 +83,7 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
       }
     } catch (error) {
       if (exchange.signal?.aborted) throw error;
-      const subject = { kind: call.entry.kind, name: call.entry.name, caller: exchange.caller };
+
       if (error instanceof Denied) {
         logFailure({ ...subject, event: 'access-denied' });
         return unknown();

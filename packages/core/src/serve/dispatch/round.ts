@@ -97,6 +97,8 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
     checkArgumentDepth(call.arguments, policy.limits);
     const state = retry?.state === undefined ? undefined : openState(policy, call, exchange, retry.state);
     const accepted = await call.accept();
+    // JSON that was sent as text has been unpacked by now.
+    if (accepted.arguments !== call.arguments) checkArgumentDepth(accepted.arguments, policy.limits);
     if (entry.confirm !== undefined && !(await confirm(accepted, state))) return;
     // What came with the confirmation answers nothing that the method asks.
     answers = state?.confirmation?.given === false ? {} : { ...retry?.responses, ...state?.answers };

@@ -1,4 +1,4 @@
-import { isJsonContentType, PARSE_ERROR } from '@modelcontextprotocol/server';
+import { INTERNAL_ERROR, INVALID_REQUEST, isJsonContentType, PARSE_ERROR } from '@modelcontextprotocol/server';
 import type { Caller } from '../../access/caller.js';
 import type { Gate } from '../../access/gate.js';
 import { jsonReply, type Reply, rpcRefusal } from '../../access/reply.js';
@@ -16,6 +16,10 @@ import { type Answer, type HttpRequest, isWeb } from './request.js';
 import { narrowSubscriptions, scopeChallenge } from './scope-checks.js';
 import { createSdkHandler, type Handover, handovers } from './sdk-handler.js';
 import { createSessions } from './sessions.js';
+import { untilTokenExpires } from './token-expiry.js';
+
+/** The members of a 2025-03-26 batch run at once, and each may have a result of `maxResultBytes`. */
+const MAX_BATCH = 16;
 
 export interface FrontOptions {
   gate: Gate;
@@ -34,6 +38,11 @@ export interface Front {
 
 const rpcError = (status: number, code: number, message: string): Reply =>
   jsonReply(status, { jsonrpc: '2.0', id: null, error: { code, message } });
+
+function invalid(caller: Caller, status: number, code: number, message: string): Reply {
+  logFailure({ event: 'invalid-message', caller, message });
+  return rpcError(status, code, message);
+}
 
 function withHeaders(answer: Answer, more: Record<string, string> | undefined): Answer {
   if (!more) return answer;
@@ -65,10 +74,13 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
     let message: unknown;
     if (request.method === 'POST') {
       if (!isJsonContentType(request.header('content-type'))) {
-        return rpcRefusal(415, 'Unsupported Media Type: Content-Type must be application/json');
+        return invalid(caller, 415, INVALID_REQUEST, 'Unsupported Media Type: Content-Type must be application/json');
       }
       message = parse((await request.body()) ?? '', limits);
-      if (message === undefined) return rpcError(400, PARSE_ERROR, 'Parse error: the body is not JSON');
+      if (message === undefined) return invalid(caller, 400, PARSE_ERROR, 'Parse error: the body is not JSON');
+      if (Array.isArray(message) && message.length > MAX_BATCH) {
+        return invalid(caller, 400, INVALID_REQUEST, `The batch is too long: the limit is ${MAX_BATCH} messages.`);
+      }
       dropNullArguments(message);
     }
     const version = request.header('mcp-protocol-version') ?? undefined;
@@ -86,16 +98,18 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
     if (method === 'tools/call' && isRecord(params) && typeof params['name'] === 'string') origin.tool = params['name'];
     const web = request.web();
     handovers.set(web, origin);
-    return inCallersTrace<Promise<Answer>>(
+    const answer = await inCallersTrace<Promise<Answer>>(
       (name) => request.header(name),
       () => (inSession ? sessions!.answer(web, message, caller) : handler.fetch(web, { parsedBody: message })),
     );
+    const endless = method === 'subscriptions/listen' || request.method === 'GET';
+    return endless ? untilTokenExpires(answer, request, caller.auth) : answer;
   }
 
   function failed(error: unknown, caller?: Caller): Reply {
     if (error instanceof LimitExceeded) return limitReply(error, caller);
     const reference = logFailure({ event: 'request-failed', caller, error });
-    return rpcError(500, -32603, `Internal server error. Its reference in the server's log is ${reference}.`);
+    return rpcError(500, INTERNAL_ERROR, `Internal server error. Its reference in the server's log is ${reference}.`);
   }
 
   return {

@@ -11,7 +11,11 @@ const MAX_WATCHED = 1000;
 function entryOf(message: unknown, offer: Offer): GuardedEntry | undefined {
   if (!isRecord(message) || !isRecord(message['params'])) return undefined;
   const { method } = message;
-  const { name, uri, arguments: args } = message['params'];
+  const { name, uri, ref, arguments: args } = message['params'];
+  if (method === 'completion/complete' && isRecord(ref)) {
+    const { prompts, resources } = offer.registry;
+    return ref['type'] === 'ref/prompt' ? prompts.get(ref['name'] as string) : resources.get(ref['uri'] as string);
+  }
   if (typeof uri === 'string' && (method === 'resources/read' || method === 'resources/subscribe')) {
     return offer.registry.findResource(uri)?.resource;
   }

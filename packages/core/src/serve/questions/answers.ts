@@ -1,5 +1,6 @@
-import { fromJsonSchema, type InputRequest, isSpecType } from '@modelcontextprotocol/server';
+import { type InputRequest, isSpecType } from '@modelcontextprotocol/server';
 import type { JsonSchema } from '../../model/json.js';
+import { checkJsonSchema } from '../../schema/json-schema.js';
 
 export type Checked = { answer: unknown } | { problems: string[] };
 
@@ -11,8 +12,7 @@ async function checkElicited(answer: unknown, schema: JsonSchema): Promise<Check
   if (action === 'decline' || action === 'cancel') return { answer: { action } };
   const accepted = { action, content: content ?? {} };
   if (!isSpecType.ElicitResult(accepted)) return malformed('an ElicitResult');
-  const { issues = [] } = await fromJsonSchema(schema)['~standard'].validate(accepted.content);
-  const problems = issues.map((issue) => issue.message);
+  const problems = await checkJsonSchema(schema, accepted.content);
   return problems.length > 0 ? { problems } : { answer: accepted };
 }
 

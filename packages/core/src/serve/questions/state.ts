@@ -1,8 +1,11 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { warn } from '../../errors/problem.js';
 import { isRecord } from '../../model/json.js';
 
 /** How long a person has to answer. */
 export const ANSWER_MS = 600_000;
+
+const KEY_BYTES = 32;
 
 /** What one round hands to the next, through the client. */
 export interface RoundState {
@@ -22,7 +25,15 @@ export interface StateSeal {
 const sortedKeys = (_key: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-export function createStateSeal(stateKey: string | Uint8Array = randomBytes(32)): StateSeal {
+export function createStateSeal(stateKey: string | Uint8Array = randomBytes(KEY_BYTES)): StateSeal {
+  if (Buffer.byteLength(stateKey) < KEY_BYTES) {
+    warn({
+      code: 'weak-state-key',
+      subject: 'stateKey',
+      message: `It is shorter than ${KEY_BYTES} bytes. A caller who guesses it can forge a confirmation.`,
+      fix: 'Use a random one, such as the output of `openssl rand -base64 32`.',
+    });
+  }
   const sign = (body: string, binding: unknown): string => {
     const bound = createHash('sha256').update(JSON.stringify(binding, sortedKeys)).digest('base64url');
     return `${body}.${createHmac('sha256', stateKey).update(`class2mcp state ${bound} ${body}`).digest('base64url')}`;
