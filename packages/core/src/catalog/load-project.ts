@@ -20,6 +20,8 @@ export interface LoadOptions {
   run?: 'source' | 'auto';
   /** Describes the classes even if the config has `catalog` or `enabled: false`. */
   always?: boolean;
+  /** Stops once the options are known. */
+  optionsOnly?: boolean;
   /** A project with nothing to serve is no error. */
   mayBeEmpty?: boolean;
   /** Writes the catalog as the text of a module at this absolute path. */
@@ -101,7 +103,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
     const { options } = settings;
     const header = headerOf(home, settings);
     const project = { options, identity: header.identity, root: home.root, configFile: home.config?.file };
-    if (options.enabled === false && !how.always) return project;
+    if (how.optionsOnly || (options.enabled === false && !how.always)) return project;
     if (options.catalog && !how.always) {
       const catalog = openCatalog(options.catalog, settings.written);
       return { ...project, catalog, identity: catalog.data.identity };

@@ -58,13 +58,13 @@ export function recording(name: string, places: Places): Decorator {
       throw misused(`@${name} is on ${String(member.description)}, which has no public name.`, 'Give it a plain name.');
     }
     const record = openRecord(holder);
-    if (member === undefined && index === undefined && places.class) return places.class(record);
+    if (member === undefined && index === undefined && places.class) return void places.class(record);
     if (member !== undefined && index === undefined && places.member) {
-      return places.member(memberOf(record, member, isStatic));
+      return void places.member(memberOf(record, member, isStatic));
     }
     if (index !== undefined && places.parameter) {
       const method = member === undefined ? memberOf(record, 'constructor') : memberOf(record, member, isStatic);
-      return places.parameter(((method.parameters ??= [])[index] ??= {}));
+      return void places.parameter(((method.parameters ??= [])[index] ??= {}));
     }
     const allowed = Object.keys(places).map((place) => `a ${place}`);
     throw misused(`@${name} cannot be used on ${member ?? 'a class'}.`, `Put it on ${allowed.join(' or ')}.`);
