@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ProjectError } from '@class2mcp/core/internal';
+import { type Problem, ProjectError } from '@class2mcp/core/internal';
 import { readJsonFile } from '@class2mcp/core/internal/files';
 import { contains, foldersUp, packageOf } from '../project/packages.js';
 import type { API, Diagnostic, RawCompilerOptions } from './typescript.js';
@@ -22,7 +22,7 @@ function isFatal({ code }: Diagnostic): boolean {
   return code < 2000 || [unreadable, notFound, circular, notAnObject, wrongType].includes(code);
 }
 
-export function locationOfDiagnostic({ fileName, startPosition }: Diagnostic, otherwise: string) {
+export function locationOfDiagnostic({ fileName, startPosition }: Diagnostic, otherwise: string): Problem['location'] {
   const place = startPosition && { line: startPosition.line + 1, column: startPosition.character + 1 };
   return { file: resolve(fileName ?? otherwise), ...place };
 }

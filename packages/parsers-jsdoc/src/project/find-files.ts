@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { ProjectError } from '@class2mcp/core/internal';
 import picomatch from 'picomatch';
@@ -11,7 +11,7 @@ const TEST_FILE = /[.-](test|spec)\.[cm]?[jt]sx?$/;
 const SKIPPED_FOLDER = /^(\..*|node_modules|tests?|__(tests|mocks|fixtures)__)$/;
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');
-const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
+const statOf = (path: string): Stats | undefined => (existsSync(path) ? statSync(path) : undefined);
 
 function* walk(folder: string, seen = new Set<string>()): Generator<string> {
   const real = realpathSync(folder);

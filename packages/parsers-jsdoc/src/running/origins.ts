@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { SourceMap, type SourceMapPayload } from 'node:module';
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Tsconfigs } from '../compiler/tsconfig.js';
 import { isTypeScript } from '../loader/resolve.js';
@@ -72,6 +72,16 @@ export function sourceByPath(script: string, configs: Tsconfigs): string | undef
     .filter(({ tail }) => tail >= least)
     .toSorted((a, b) => b.tail - a.tail || a.depth - b.depth);
   return best && (next?.tail !== best.tail || next.depth !== best.depth) ? best.file : undefined;
+}
+
+/** Whether a script looks like a compiler's output, whose types are gone, rather than JavaScript written by hand. */
+export function isBuilt(script: string, configs: Tsconfigs): boolean {
+  const { folder, options } = configs.of(script);
+  if (options.outDir && contains(options.outDir, script)) return true;
+  if (/^(dist|build|out)[\\/]/.test(relative(folder, script))) return true;
+  return /\b__(decorate|esDecorate|decorateClass)\(|"__esModule"|^\/\/# sourceMappingURL=/m.test(
+    readFileSync(script, 'utf8'),
+  );
 }
 
 /** Where the build that made `script` from `source` has put another source file. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { Class, SourceClass } from '@class2mcp/core/internal';
@@ -8,7 +8,7 @@ import { isTypeScript } from '../loader/resolve.js';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { Readers } from '../read/readers.js';
 import { Inspector, type Position } from './inspector.js';
-import { builtLike, mappedOrigin, sourceByPath } from './origins.js';
+import { builtLike, isBuilt, mappedOrigin, sourceByPath } from './origins.js';
 
 type Exports = Record<string, unknown>;
 
@@ -131,12 +131,8 @@ export class Running {
 
   /** JavaScript that is its own source, or a workspace package's with its declarations. A build without its sources is neither. */
   #plainScript(script: string, types: string): string | undefined {
-    const { outDir } = this.#configs.of(script).options;
     if (types !== script && existsSync(types) && !contains(this.#root, script)) return types;
-    const isBuilt =
-      (outDir && contains(outDir, script)) ||
-      (existsSync(script) && /\b__decorate\(|\b__esDecorate\(|__decorateClass\(/.test(readFileSync(script, 'utf8')));
-    return isBuilt || !existsSync(script) ? undefined : script;
+    return existsSync(script) && !isBuilt(script, this.#configs) ? script : undefined;
   }
 
   #pick(classes: SourceClass[], target: Class, position: Position, line: number | undefined): SourceClass | undefined {
