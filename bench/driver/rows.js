@@ -1,0 +1,114 @@
+import { LEGACY, MODERN } from './client.js';
+import { measureCommands } from './commands.js';
+import { measureInstall } from './install.js';
+import { measureServing, measureStart } from './serving.js';
+import { atMost, atMostTimes, OURS, shareUnder, timesLess } from './targets.js';
+import { checkedOrders, largeResults, lists, orders } from './work.js';
+
+const [SDK, NEST, FASTMCP, FLOOR, TSC] = ['SDK', 'mcp-nest', 'fastmcp', 'floor', 'tsc 5.9'];
+const [TEN_TOOLS, HUNDRED_METHODS, DISCOVERY] = ['class2mcp, 10 tools', 'class2mcp, 100 methods', 'plugin discovery'];
+
+const servers = (tools, ...labels) => labels.map((label) => ({ label, server: label.toLowerCase(), tools }));
+const besideTsc = (project) => [
+  { label: OURS, command: 'list', project },
+  { label: TSC, command: 'tsc', project },
+];
+
+const overHttp = { measure: measureServing, transport: 'http', version: MODERN, work: orders };
+const overStdio = { ...overHttp, transport: 'stdio', entries: servers(100, OURS, SDK), targets: [timesLess(1, [SDK])] };
+
+export const ROWS = [
+  {
+    ...overHttp,
+    id: 'call',
+    title: '`tools/call`, HTTP, 100 tools',
+    entries: servers(100, OURS, NEST, SDK, FLOOR),
+    targets: [timesLess(2.5, [NEST]), timesLess(5, [SDK]), atMostTimes(2, FLOOR)],
+  },
+  {
+    ...overHttp,
+    id: 'call-1000',
+    title: '`tools/call`, HTTP, 1,000 tools',
+    entries: [...servers(1000, OURS, NEST, SDK), { label: TEN_TOOLS, server: OURS, tools: 10 }],
+    targets: [timesLess(15, [SDK]), atMostTimes(1.15, TEN_TOOLS)],
+  },
+  {
+    ...overHttp,
+    id: 'call-2025',
+    title: '`tools/call`, HTTP, 2025-11-25',
+    version: LEGACY,
+    entries: servers(100, OURS, FASTMCP, NEST, SDK),
+    targets: [timesLess(2, [FASTMCP])],
+  },
+  { ...overStdio, id: 'stdio', title: '`tools/call`, stdio' },
+  { ...overStdio, id: 'stdio-2025', title: '`tools/call`, stdio, 2025-11-25', version: LEGACY },
+  {
+    ...overHttp,
+    id: 'list',
+    title: '`tools/list`, HTTP, 100 tools',
+    work: lists,
+    inFlight: 4,
+    entries: servers(100, OURS, NEST, SDK, FLOOR),
+    targets: [timesLess(10, [SDK, NEST])],
+  },
+  {
+    ...overHttp,
+    id: 'dto',
+    title: 'A call with a class-validator DTO, 10 tools',
+    work: checkedOrders,
+    extras: true,
+    entries: servers(10, OURS, NEST, SDK),
+    targets: [],
+  },
+  {
+    ...overHttp,
+    id: 'large',
+    title: 'A call that returns 1 MB, 10 tools',
+    work: largeResults,
+    extras: true,
+    inFlight: 2,
+    entries: servers(10, OURS, NEST, SDK, FLOOR),
+    targets: [],
+  },
+  {
+    measure: measureStart,
+    id: 'start',
+    title: 'Start to first `tools/list`, stdio, 1,000 tools',
+    entries: servers(1000, OURS, SDK),
+    targets: [timesLess(2.5, [SDK]), atMost(75, 'memory', 'MB resident')],
+  },
+  {
+    measure: measureCommands,
+    id: 'source',
+    title: '`class2mcp list` from source, 1,000 methods in 200 files',
+    entries: [...besideTsc({ tools: 1000 }), { label: HUNDRED_METHODS, command: 'list', project: { tools: 100 } }],
+    targets: [
+      timesLess(1, [TSC], 'wall'),
+      atMostTimes(10, HUNDRED_METHODS, 'wall'),
+      atMostTimes(10, HUNDRED_METHODS, 'memory'),
+    ],
+  },
+  {
+    measure: measureCommands,
+    id: 'example',
+    title: '`class2mcp list` on examples/orders',
+    entries: besideTsc({ example: 'examples/orders' }),
+    targets: [atMostTimes(2, TSC, 'wall')],
+  },
+  {
+    measure: measureCommands,
+    id: 'discovery',
+    title: '`class2mcp list`, 10 methods, 100 dependencies',
+    entries: [
+      { label: OURS, command: 'list', project: { tools: 10, dependencies: 100 } },
+      { label: DISCOVERY, command: 'discovery', project: { tools: 10, dependencies: 100 } },
+    ],
+    targets: [shareUnder(5, DISCOVERY)],
+  },
+  {
+    measure: measureInstall,
+    id: 'install',
+    title: 'Install of `@class2mcp/core`',
+    targets: [atMost(35, 'disk', 'MB on disk'), atMost(20, 'packages', 'packages')],
+  },
+];

@@ -1,0 +1,1 @@
+export const toolName = (n) => `place_order_${n}`;

@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { fromBench, ROOT } from '../driver/paths.js';
+import { chart } from './chart.js';
+import { cells, isTimed } from './figures.js';
+
+const PAGE = join(ROOT, 'docs/performance.md');
+const [BEGIN, END] = ['<!-- Written by npm run bench -- --write. -->', '<!-- End of the written part. -->'];
+
+const table = (head, lines) =>
+  [head, head.map(() => '---'), ...lines].map((line) => `| ${line.join(' | ')} |`).join('\n');
+
+/** Only the first line of a group names it. */
+const grouped = (heading, lines) =>
+  lines.map((line, place) => [...heading.map((cell) => (place ? '' : cell)), ...line]);
+
+function setting() {
+  const { dependencies } = JSON.parse(readFileSync(fromBench('package.json'), 'utf8'));
+  const [sdk, nest, fastmcp] = ['@modelcontextprotocol/server', '@rekog/mcp-nest', 'fastmcp'].map(
+    (name) => `\`${name}\` ${dependencies[name]}`,
+  );
+  const machine = `${cpus().length} cores of ${cpus()[0].model}, ${process.platform} ${process.arch}`;
+  return `Measured on ${machine}, with Node ${process.versions.node}.\nThe peers are ${sdk} (the SDK), ${nest} and ${fastmcp}.`;
+}
+
+function targetLines({ row, figures }) {
+  const verdicts = row.targets.map((target) => target(figures));
+  const lines = verdicts.map(({ wanted, measured, met }) => [wanted, met ? measured : `${measured}: **missed**`]);
+  return grouped([row.title], lines);
+}
+
+function figureLines({ row, figures }) {
+  const timed = Object.entries(figures).filter(([, each]) => isTimed(each));
+  const lines = timed.map(([label, each]) => [label, ...cells(each)]);
+  return grouped([`\`${row.id}\``, row.title], lines);
+}
+
+/** Replaces the tables of docs/performance.md, and its chart. `measured` holds `{ row, figures }` for every row. */
+export function writePage(measured) {
+  const page = readFileSync(PAGE, 'utf8');
+  const [begin, end] = [page.indexOf(BEGIN), page.indexOf(END)];
+  if (begin === -1 || end < begin) throw new Error(`${PAGE} must hold the lines ${BEGIN} and ${END}`);
+  const parts = [
+    BEGIN,
+    setting(),
+    '![Bars of the CPU times in the table of figures](performance.svg)',
+    '## Targets',
+    table(['Work', 'Target', 'Measured'], measured.flatMap(targetLines)),
+    '## Figures',
+    table(['Row', 'Work', 'Contestant', 'CPU time', 'Elapsed', 'Memory'], measured.flatMap(figureLines)),
+    '',
+  ];
+  writeFileSync(PAGE, page.slice(0, begin) + parts.join('\n\n') + page.slice(end));
+  writeFileSync(join(ROOT, 'docs/performance.svg'), chart(measured));
+}
