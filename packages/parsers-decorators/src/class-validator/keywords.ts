@@ -55,12 +55,16 @@ const RULES: Record<string, Record<string, Translate>> = {
     isIn: oneOf,
     isNotIn: noneOf,
     isEnum: (entity) => oneOf(enumValues(entity)),
-    isNotEmpty: () => ({ minLength: 1 }),
-    isEmpty: () => ({ maxLength: 0 }),
-    isLatitude: () => ({ minimum: -90, maximum: 90 }),
-    isLongitude: () => ({ minimum: -180, maximum: 180 }),
   },
 };
+
+/** The rules that take several types, with what they say of one. */
+const PARTIAL_RULES = new Map<string, [type: RegExp, JsonSchema]>([
+  ['isNotEmpty', [/string/, { minLength: 1 }]],
+  ['isEmpty', [/string/, { maxLength: 0 }]],
+  ['isLatitude', [/number|integer/, { minimum: -90, maximum: 90 }]],
+  ['isLongitude', [/number|integer/, { minimum: -180, maximum: 180 }]],
+]);
 
 export const membersOf = (schema: JsonSchema): JsonSchema[] => (schema.anyOf as JsonSchema[] | undefined) ?? [schema];
 
@@ -70,6 +74,11 @@ export function itemsOf(schema: JsonSchema): JsonSchema {
 }
 
 function translate({ name, args }: Rule, declared: JsonSchema): { type: string; keywords?: JsonSchema } | undefined {
+  const [about, keywords] = PARTIAL_RULES.get(name) ?? [];
+  if (about) {
+    const isDeclared = membersOf(declared).some(({ type }) => about.test(String(type)));
+    return isDeclared ? { type: 'any', keywords } : undefined;
+  }
   if (name === 'arrayUnique') {
     // Two objects, or two dates, are never identical, however alike they are.
     const isScalarType = ({ type, format }: JsonSchema): boolean =>
