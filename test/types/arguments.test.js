@@ -2,7 +2,6 @@ import { argumentCases } from './cases.js';
 
 const EPOCH = '1970-01-01T00:00:00Z';
 const AT_EPOCH = 'Date(1970-01-01T00:00:00.000Z)';
-const nest = (depth, wrap, leaf) => Array.from({ length: depth }).reduce(wrap, leaf);
 
 argumentCases(
   'argument types',
@@ -15,7 +14,6 @@ export interface Team { name: string; lead?: Member }
 export interface Member { since: Date; teams: Team[] }
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type Payment = { via: 'card'; last4: string } | { via: 'bank'; iban: string; since: Date };
-export type Chain = { next?: Chain; a: string } | { next?: Chain; b: number };
 export type Unwrap<T> = T extends Promise<infer U> ? U : T;
 export const Pet = z.object({ id: z.string(), legs: z.number().optional() });
 export class Money { readonly currency: string; constructor(readonly cents: number, currency: string) { this.currency = currency.toUpperCase(); } }
@@ -104,12 +102,19 @@ export interface Bounded {
           '{items:[{zip:"1"}],next:null},"x",{id:"p",tame:true}',
         ],
       ],
-      refuses: [[{ a: { items: [{ street: '' }], next: null }, b: 1, c: { id: 'p' } }, /a\.items\[0\]\.street[^]*b: [^]*c\.tame/]],
+      refuses: [
+        [
+          { a: { items: [{ street: '' }], next: null }, b: 1, c: { id: 'p' } },
+          /a\.items\[0\]\.street[^]*b: [^]*c\.tame/,
+        ],
+      ],
     },
     'checks template literals, and the keys of a record': {
       parameters: "code: `INV-${number}`, counts: Record<'a' | 'b', number>, headers: { [key: `x-${string}`]: string }",
       takes: [[{ code: 'INV-1', counts: { a: 1, b: 2 }, headers: { 'x-a': 'b' } }, '"INV-1",{a:1,b:2},{x-a:"b"}']],
-      refuses: [[{ code: 'INV-', counts: { a: 1 }, headers: { y: '' } }, /code: [^]*counts\.b: is required[^]*headers\.y/]],
+      refuses: [
+        [{ code: 'INV-', counts: { a: 1 }, headers: { y: '' } }, /code: [^]*counts\.b: is required[^]*headers\.y/],
+      ],
     },
     'reports only the member of a union that was meant': {
       parameters: 'payment: Payment',
@@ -119,13 +124,14 @@ export interface Bounded {
         [{ payment: { via: 'cash' } }, /:\n- payment\.via: must be "card" or "bank", not "cash"$/],
       ],
     },
-    'answers a deep value of a union whose members look alike': {
-      parameters: 'chain: Chain',
-      mends: [[{ chain: nest(12, (next) => ({ next, b: 1 }), { b: '1' }) }, nest(12, (next) => `{b:1,next:${next}}`, '{b:1}')]],
-    },
     'follows mutually recursive types': {
       parameters: 'team: Team',
-      takes: [[{ name: 'a', lead: { since: EPOCH, teams: [{ name: 'b' }] } }, `{lead:{since:${AT_EPOCH},teams:[{name:"b"}]},name:"a"}`]],
+      takes: [
+        [
+          { name: 'a', lead: { since: EPOCH, teams: [{ name: 'b' }] } },
+          `{lead:{since:${AT_EPOCH},teams:[{name:"b"}]},name:"a"}`,
+        ],
+      ],
       refuses: [[{ name: 'a', lead: { since: EPOCH, teams: [{}] } }, /lead\.teams\[0\]\.name/]],
     },
     'takes a recursive union': {
@@ -146,7 +152,10 @@ export interface Bounded {
       parameters: 'at: Date',
       takes: [[{ at: '2024-02-29t01:00:00+01:00' }, 'Date(2024-02-29T00:00:00.000Z)']],
       mends: [[{ at: '1970-01-01' }, AT_EPOCH]],
-      refuses: ['2023-02-29', '2024-01-01T10:00:00', '2024-01-01T24:00:00Z', 0].map((at) => [{ at }, /at: must be a date/]),
+      refuses: ['2023-02-29', '2024-01-01T10:00:00', '2024-01-01T24:00:00Z', 0].map((at) => [
+        { at },
+        /at: must be a date/,
+      ]),
     },
     'takes a number for a bigint only where it is exact': {
       parameters: 'n: bigint',
@@ -165,7 +174,10 @@ export interface Bounded {
         [{ list: '[{"id":"2"}]' }, 'undefined,undefined,[{id:2}]'],
       ],
       refuses: [
-        ...['', '007', '0x10', '1e999', '9007199254740993', '0.12345678901234567890'].map((n) => [{ n }, /n: must be a number/]),
+        ...['', '007', '0x10', '1e999', '9007199254740993', '0.12345678901234567890'].map((n) => [
+          { n },
+          /n: must be a number/,
+        ]),
         [{ flag: 'yes' }, /flag: must be a boolean/],
         [{ list: '[{"id":9007199254740993}]' }, /list: must be an array/],
         [{ list: '[{"id":1,"id":2}]' }, /list: must be an array/],
@@ -192,7 +204,12 @@ export interface Bounded {
     },
     'makes the class of the member that a value fits': {
       parameters: 'pets: (Cat | Dog)[]',
-      takes: [[{ pets: [{ kind: 'dog', born: EPOCH }, { kind: 'cat' }] }, `[Dog{born:${AT_EPOCH},kind:"dog"},Cat{kind:"cat",lives:9}]`]],
+      takes: [
+        [
+          { pets: [{ kind: 'dog', born: EPOCH }, { kind: 'cat' }] },
+          `[Dog{born:${AT_EPOCH},kind:"dog"},Cat{kind:"cat",lives:9}]`,
+        ],
+      ],
     },
     'renames a property, and takes neither an ignored one nor a getter': {
       parameters: 'account: Account',

@@ -63,26 +63,28 @@ ${declarations}\n${SHOW}\nlet runs = 0;
 export class Cases {\n  @McpTool({ name: 'runs' }) runs(): string { return String(runs); }\n${methods.join('\n')}\n}\n`;
       server = await project({ 'src/cases.ts': source, ...options?.files }, options).serve();
     });
-    Object.entries(cases).forEach(([behaviour, { takes = [], mends = [], refuses = [], stops = [], publishes }], index) => {
-      it(behaviour, async () => {
-        const { inputSchema } = server.tools[`t${index}`];
-        const allows = validatorOf(inputSchema);
-        const about = (args) => `${JSON.stringify(args)} against ${JSON.stringify(inputSchema)}`;
-        expectPortable(inputSchema);
-        if (publishes) expect(inputSchema.properties).to.deep.include(publishes);
-        for (const [args] of [...takes, ...stops]) expect(allows(args), about(args)).to.equal(true);
-        for (const [args] of [...mends, ...refuses]) expect(allows(args), about(args)).to.equal(false);
-        for (const [args, received] of [...takes, ...mends]) {
-          expect(text(await server.call(`t${index}`, args)), about(args)).to.equal(received);
-        }
-        const runs = text(await server.call('runs'));
-        for (const [args, message] of [...refuses, ...stops]) {
-          const result = await server.call(`t${index}`, args);
-          expect(result.isError, about(args)).to.equal(true);
-          expect(text(result)).to.match(message);
-        }
-        expect(text(await server.call('runs')), 'the calls that ran').to.equal(runs);
-      });
-    });
+    Object.entries(cases).forEach(
+      ([behaviour, { takes = [], mends = [], refuses = [], stops = [], publishes }], index) => {
+        it(behaviour, async () => {
+          const { inputSchema } = server.tools[`t${index}`];
+          const allows = validatorOf(inputSchema);
+          const about = (args) => `${JSON.stringify(args)} against ${JSON.stringify(inputSchema)}`;
+          expectPortable(inputSchema);
+          if (publishes) expect(inputSchema.properties).to.deep.include(publishes);
+          for (const [args] of [...takes, ...stops]) expect(allows(args), about(args)).to.equal(true);
+          for (const [args] of [...mends, ...refuses]) expect(allows(args), about(args)).to.equal(false);
+          for (const [args, received] of [...takes, ...mends]) {
+            expect(text(await server.call(`t${index}`, args)), about(args)).to.equal(received);
+          }
+          const runs = text(await server.call('runs'));
+          for (const [args, message] of [...refuses, ...stops]) {
+            const result = await server.call(`t${index}`, args);
+            expect(result.isError, about(args)).to.equal(true);
+            expect(text(result)).to.match(message);
+          }
+          expect(text(await server.call('runs')), 'the calls that ran').to.equal(runs);
+        });
+      },
+    );
   });
 }

@@ -7,20 +7,51 @@ const sample = (json, shown = JSON.stringify(json)) => ({ json, shown });
 const leaf = (source, family, values) => ({ source, family, values, declarations: [] });
 const word = fc.stringMatching(/^[a-z ]{0,6}$/);
 const byKey = ([a], [b]) => (a < b ? -1 : 1);
-const spell = (entries) => `{${entries.toSorted(byKey).map(([key, { shown }]) => `${key}:${shown}`).join()}}`;
+const spell = (entries) =>
+  `{${entries
+    .toSorted(byKey)
+    .map(([key, { shown }]) => `${key}:${shown}`)
+    .join()}}`;
 const record = (entries, prefix = '') =>
   sample(Object.fromEntries(entries.map(([key, { json }]) => [key, json])), prefix + spell(entries));
-const list = (items, prefix = '') => sample(items.map(({ json }) => json), `${prefix}[${items.map(({ shown }) => shown).join()}]`);
+const list = (items, prefix = '') =>
+  sample(
+    items.map(({ json }) => json),
+    `${prefix}[${items.map(({ shown }) => shown).join()}]`,
+  );
 
 const LEAVES = [
-  leaf('string', 'string', word.map((value) => sample(value))),
-  leaf('number', 'number', fc.integer().map((value) => sample(value / 4))),
-  leaf('boolean', 'boolean', fc.boolean().map((value) => sample(value))),
+  leaf(
+    'string',
+    'string',
+    word.map((value) => sample(value)),
+  ),
+  leaf(
+    'number',
+    'number',
+    fc.integer().map((value) => sample(value / 4)),
+  ),
+  leaf(
+    'boolean',
+    'boolean',
+    fc.boolean().map((value) => sample(value)),
+  ),
   leaf('null', 'null', fc.constant(sample(null))),
   leaf(`('up' | 'down')`, 'string', fc.constantFrom(sample('up'), sample('down'))),
   leaf('(1 | 2)', 'number', fc.constantFrom(sample(1), sample(2))),
-  leaf('bigint', 'string', fc.bigInt().map((value) => sample(String(value), `${value}n`))),
-  leaf('Date', 'string', fc.nat().map((time) => new Date(time * 1000).toISOString()).map((iso) => sample(iso, `Date(${iso})`))),
+  leaf(
+    'bigint',
+    'string',
+    fc.bigInt().map((value) => sample(String(value), `${value}n`)),
+  ),
+  leaf(
+    'Date',
+    'string',
+    fc
+      .nat()
+      .map((time) => new Date(time * 1000).toISOString())
+      .map((iso) => sample(iso, `Date(${iso})`)),
+  ),
 ];
 
 let classes = 0;
@@ -39,12 +70,24 @@ const entriesOf = (type) =>
   });
 
 function objectOf(fields, isClass) {
-  const body = fields.map(({ type, optional }, at) => `p${at}${optional ? '?' : isClass ? '!' : ''}: ${type.source};`).join(' ');
+  const body = fields
+    .map(({ type, optional }, at) => `p${at}${optional ? '?' : isClass ? '!' : ''}: ${type.source};`)
+    .join(' ');
   const name = isClass ? `C${classes++}` : '';
   const values = fc
     .tuple(...fields.map(({ type, optional }) => (optional ? fc.option(type.values) : type.values)))
-    .map((items) => record(items.flatMap((item, at) => (item ? [[`p${at}`, item]] : [])), name));
-  const made = holder(name || `{ ${body} }`, 'object', fields.map(({ type }) => type), values);
+    .map((items) =>
+      record(
+        items.flatMap((item, at) => (item ? [[`p${at}`, item]] : [])),
+        name,
+      ),
+    );
+  const made = holder(
+    name || `{ ${body} }`,
+    'object',
+    fields.map(({ type }) => type),
+    values,
+  );
   if (isClass) made.declarations.push(`export class ${name} { ${body} }`);
   return made;
 }
@@ -73,12 +116,45 @@ export function types(depth) {
   const fields = fc.array(fc.record({ type: inner, optional: fc.boolean() }), { minLength: 1, maxLength: 3 });
   return fc.oneof(
     fc.constantFrom(...LEAVES),
-    inner.map((type) => holder(`${type.source}[]`, 'array', [type], fc.array(type.values, { maxLength: 3 }).map((items) => list(items)))),
-    inner.map((type) => holder(`Set<${type.source}>`, 'array', [type], fc.array(type.values, { maxLength: 1 }).map((items) => list(items, 'Set')))),
-    inner.map((type) => holder(`Record<string, ${type.source}>`, 'object', [type], entriesOf(type).map((entries) => record(entries)))),
-    inner.map((type) => holder(`Map<string, ${type.source}>`, 'object', [type], entriesOf(type).map((entries) => record(entries, 'Map')))),
+    inner.map((type) =>
+      holder(
+        `${type.source}[]`,
+        'array',
+        [type],
+        fc.array(type.values, { maxLength: 3 }).map((items) => list(items)),
+      ),
+    ),
+    inner.map((type) =>
+      holder(
+        `Set<${type.source}>`,
+        'array',
+        [type],
+        fc.array(type.values, { maxLength: 1 }).map((items) => list(items, 'Set')),
+      ),
+    ),
+    inner.map((type) =>
+      holder(
+        `Record<string, ${type.source}>`,
+        'object',
+        [type],
+        entriesOf(type).map((entries) => record(entries)),
+      ),
+    ),
+    inner.map((type) =>
+      holder(
+        `Map<string, ${type.source}>`,
+        'object',
+        [type],
+        entriesOf(type).map((entries) => record(entries, 'Map')),
+      ),
+    ),
     several.map((parts) =>
-      holder(`[${parts.map(({ source }) => source).join(', ')}]`, 'array', parts, fc.tuple(...parts.map(({ values }) => values)).map((items) => list(items))),
+      holder(
+        `[${parts.map(({ source }) => source).join(', ')}]`,
+        'array',
+        parts,
+        fc.tuple(...parts.map(({ values }) => values)).map((items) => list(items)),
+      ),
     ),
     fc.tuple(fields, fc.boolean()).map(([each, isClass]) => objectOf(each, isClass)),
     several.map(unionOf),

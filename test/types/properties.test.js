@@ -12,7 +12,10 @@ describe(`generated types, seed ${seed}`, () => {
   let server;
   before(async () => {
     const methods = generated.map(
-      ({ source }, at) => `  @McpTool({ name: 'show${at}' }) show${at}(value: ${source}, _?: 0): string { return show(value); }
+      (
+        { source },
+        at,
+      ) => `  @McpTool({ name: 'show${at}' }) show${at}(value: ${source}, _?: 0): string { return show(value); }
   @McpTool({ name: 'echo${at}' }) echo${at}(value: ${source}, _?: 0): { value: ${source} } { return { value }; }`,
     );
     const declarations = [...new Set(generated.flatMap((type) => type.declarations))].join('\n');
@@ -23,7 +26,9 @@ describe(`generated types, seed ${seed}`, () => {
   const forEachValue = async (more, check) => {
     for (const [at, type] of generated.entries()) {
       const allows = validatorOf(server.tools[`show${at}`].inputSchema);
-      const property = fc.asyncProperty(type.values, more, (value, extra) => check({ at, type, allows, ...value }, extra));
+      const property = fc.asyncProperty(type.values, more, (value, extra) =>
+        check({ at, type, allows, ...value }, extra),
+      );
       await fc.assert(property, { seed, numRuns: 8, endOnFailure: true });
     }
   };
@@ -57,11 +62,14 @@ describe(`generated types, seed ${seed}`, () => {
   it('refuses a damaged value exactly when the published schema does', () => {
     // None of these can be repaired into a value of another type.
     const swaps = fc.constantFrom('x!', 0.5, true, [], {}, [[]], { p0: 'x!' }, { unknown: true });
-    return forEachValue(fc.tuple(fc.array(fc.nat(), { maxLength: 4 }), swaps), async ({ at, type, allows, json }, [path, swap]) => {
-      const args = { value: damage(json, path, swap) };
-      const result = await server.call(`show${at}`, args);
-      expect(!result.isError, `${type.source} ${JSON.stringify(args)}`).to.equal(allows(args));
-      if (result.isError) expect(text(result)).to.match(/\n- value/);
-    });
+    return forEachValue(
+      fc.tuple(fc.array(fc.nat(), { maxLength: 4 }), swaps),
+      async ({ at, type, allows, json }, [path, swap]) => {
+        const args = { value: damage(json, path, swap) };
+        const result = await server.call(`show${at}`, args);
+        expect(!result.isError, `${type.source} ${JSON.stringify(args)}`).to.equal(allows(args));
+        if (result.isError) expect(text(result)).to.match(/\n- value/);
+      },
+    );
   });
 });

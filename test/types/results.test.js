@@ -96,7 +96,13 @@ for (const era of ERAS) {
 
     it('sends the types that have no JSON form', async () => {
       const link = 'https://example.com/?a|b';
-      expect(await data('natives')).to.deep.equal({ at: EPOCH, n: String(2n ** 64n), raw: 'AQ==', link, map: { k: [1] } });
+      expect(await data('natives')).to.deep.equal({
+        at: EPOCH,
+        n: String(2n ** 64n),
+        raw: 'AQ==',
+        link,
+        map: { k: [1] },
+      });
     });
     it('wraps what is not always an object only for older clients', async () => {
       expect(await data('count')).to.deep.equal(wrapped(0));
@@ -139,7 +145,10 @@ for (const era of ERAS) {
     });
     it('sends bytes by their media type', async () => {
       expect((await call('sound')).content).to.deep.equal([{ type: 'audio', mimeType: 'audio/wav', data: 'AQI=' }]);
-      expect((await call('file')).content[0].resource).to.include({ mimeType: 'application/octet-stream', blob: 'AQ==' });
+      expect((await call('file')).content[0].resource).to.include({
+        mimeType: 'application/octet-stream',
+        blob: 'AQ==',
+      });
     });
     it("gives an Observable's last value or its error, and unsubscribes on a cancellation", async () => {
       expect(await data('later')).to.deep.equal(wrapped(2));
@@ -169,7 +178,9 @@ for (const era of ERAS) {
       it(`says that the method did run after a bad ${name.replace('_', ' ')}`, async () => {
         const result = await call(`bad_${name}`);
         expect(result.isError).to.equal(true);
-        expect(text(result)).to.match(/did run/).and.match(reason);
+        expect(text(result))
+          .to.match(/did run/)
+          .and.match(reason);
       });
     }
   });

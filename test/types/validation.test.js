@@ -50,7 +50,10 @@ const EPOCH = '1970-01-01T00:00:00Z';
 const CASES = {
   'publishes rules, and keeps inherited ones and initialisers': {
     parameters: 'line: GiftLine',
-    publishes: { sku: { type: 'string', minLength: 2, maxLength: 4 }, quantity: { type: 'integer', minimum: 1, default: 1 } },
+    publishes: {
+      sku: { type: 'string', minLength: 2, maxLength: 4 },
+      quantity: { type: 'integer', minimum: 1, default: 1 },
+    },
     takes: [[{ sku: 'ab', note: '' }, 'GiftLine{note:"",quantity:1,sku:"ab"}']],
     refuses: [[{ sku: 'a', note: 'long' }, /^(?=[^]*sku: )(?=[^]*note: )/]],
     stops: [[{ sku: 'ab', note: '', card: '1' }, /- card: must be a credit card/]],
@@ -59,7 +62,11 @@ const CASES = {
     parameters: 'all: Unmarked',
     stops: [
       [
-        { lines: [{ sku: 'ab' }, { sku: 'ab', card: '1' }], byName: { k: { sku: 'ab', card: '1' } }, inner: { line: { sku: 'ab', card: '1' } } },
+        {
+          lines: [{ sku: 'ab' }, { sku: 'ab', card: '1' }],
+          byName: { k: { sku: 'ab', card: '1' } },
+          inner: { line: { sku: 'ab', card: '1' } },
+        },
         /lines\[1\]\.card: .*\n- byName\.k\.card: .*\n- inner\.line\.card: /,
       ],
     ],
@@ -129,13 +136,21 @@ const CASES = {
   },
   'gives a transform what class-transformer would': {
     parameters: 'dates: Dates',
-    takes: [[{ raw: EPOCH, typed: EPOCH }, 'Dates{raw:Date(1970-01-01T00:00:00.000Z),typed:Date(1970-01-01T00:00:00.001Z)}']],
+    takes: [
+      [{ raw: EPOCH, typed: EPOCH }, 'Dates{raw:Date(1970-01-01T00:00:00.000Z),typed:Date(1970-01-01T00:00:00.001Z)}'],
+    ],
   },
   'makes the class that @Type names': {
     parameters: 'drawing: Drawing',
     takes: [
       [
-        { shapes: [{ kind: 'circle', size: 1 }, { kind: 'x', size: 1 }], loose: [{ sku: 'ab' }] },
+        {
+          shapes: [
+            { kind: 'circle', size: 1 },
+            { kind: 'x', size: 1 },
+          ],
+          loose: [{ sku: 'ab' }],
+        },
         'Drawing{loose:[Line{quantity:1,sku:"ab"}],shapes:[Circle{kind:"circle",size:1},Shape{kind:"x",size:1}]}',
       ],
     ],

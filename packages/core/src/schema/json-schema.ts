@@ -23,7 +23,6 @@ const OPTIONS: Options = {
   logger: false,
   meta: false,
   validateSchema: false,
-  addUsedSchema: false,
   // Without it, 0.07 is no multiple of 0.01.
   multipleOfPrecision: 9,
   code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: 'compilePattern' }) },
@@ -84,8 +83,10 @@ async function createCompiler(): Promise<SchemaCompiler> {
       cache.clear();
       ajv = undefined;
     }
+    // Ajv would confuse this schema with an earlier one of the same `$id`.
+    (ajv ??= createAjv()).removeSchema();
     // `$async` would make Ajv answer with a promise, which is always truthy.
-    const validate = (ajv ??= createAjv()).compile({ ...schema, $async: undefined });
+    const validate = ajv.compile({ ...schema, $async: undefined });
     const check: SchemaCheck = {
       test: (value) => validate(value),
       issues: (value, path) =>

@@ -107,6 +107,9 @@ function narrowedType(demanded: Set<string>, declared: JsonSchema, keepsNull: bo
 export function keywordsOf(rules: Rule[], declared: JsonSchema, keepsNull: boolean): JsonSchema {
   const found = rules.flatMap((rule) => translate(rule, declared) ?? []);
   const demanded = new Set(found.map(({ type }) => type).filter((type) => type !== 'any'));
-  const keywords = found.reduce((schema, one) => withKeywords(schema, one.keywords), {});
+  const keywords = found.reduce<JsonSchema>((schema, one) => withKeywords(schema, one.keywords), {});
+  if (keepsNull && Array.isArray(keywords.enum) && membersOf(declared).some(({ type }) => type === 'null')) {
+    keywords.enum = [...keywords.enum, null];
+  }
   return { ...narrowedType(demanded, declared, keepsNull), ...keywords };
 }

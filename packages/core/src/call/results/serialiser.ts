@@ -45,6 +45,9 @@ function planLeaf(shape: Exclude<Leaf, { kind: 'any' | 'protocol' }>): (value: u
   }
 }
 
+/** These also take a string or number, which another member of a union would keep as it is. */
+const LENIENT = new Set(['date', 'bigint']);
+
 const isList = (value: unknown): value is Iterable<unknown> => Array.isArray(value) || value instanceof Set;
 
 function nested(send: Send): Send {
@@ -82,7 +85,10 @@ export function createSerialiser(runtime: Runtime): (shape: AnyShape) => Seriali
     const members = membersOf(shape, types);
     if (members.some(({ kind }) => kind === 'any')) return plan({ kind: 'any' });
     const isOpen = (member: Member): boolean => isContainer(member) || member.kind === 'protocol';
-    const leaves = members.filter((member) => !isOpen(member)).map((leaf) => planLeaf(leaf as never));
+    const leaves = members
+      .filter((member) => !isOpen(member))
+      .toSorted((a, b) => Number(LENIENT.has(a.kind)) - Number(LENIENT.has(b.kind)))
+      .map((leaf) => planLeaf(leaf as Parameters<typeof planLeaf>[0]));
     const containers = members.filter(isOpen).map((member) => ({ send: plan(member), score: planScore(member) }));
     const tryEach = (value: object, trip: Trip): unknown => {
       const { depth } = trip;
