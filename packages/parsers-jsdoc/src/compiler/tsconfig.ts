@@ -60,6 +60,7 @@ export class Tsconfigs {
   readonly #api: () => API;
   readonly #chosen: string | undefined;
   readonly #known = new Map<string, Tsconfig>();
+  readonly #byFile = new Map<string, Tsconfig>();
   readonly #above = new Map<string, string[]>();
 
   constructor(api: () => API, chosen: string | undefined) {
@@ -69,6 +70,11 @@ export class Tsconfigs {
 
   /** The config that includes the file, or else the nearest in its package, or else defaults. */
   of(file: string): Tsconfig {
+    if (!this.#byFile.has(file)) this.#byFile.set(file, this.#find(file));
+    return this.#byFile.get(file)!;
+  }
+
+  #find(file: string): Tsconfig {
     const home = packageOf(file)?.folder;
     let nearest: Tsconfig | undefined;
     for (const path of this.#chosen ? [this.#chosen] : this.#configsAbove(dirname(file))) {

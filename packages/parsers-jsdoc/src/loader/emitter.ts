@@ -61,10 +61,10 @@ export class Emitter {
         !isInstalled(other) &&
         !isDeclarationFile(other) &&
         this.#compiler.configs.of(other) === unit.config;
-      // Once closed, each start of the compiler holds up a server, so the first does all the files.
-      const others = this.#closed
-        ? [...unit.files].filter((other) => other !== path && !this.#emitted.has(other) && isOwn(other))
-        : [];
+      // Files emit in parallel, so each request does as many more as have been done. Once closed, each start of the
+      // compiler holds up a server, so the first does them all.
+      const pending = [...unit.files].filter((other) => other !== path && !this.#emitted.has(other) && isOwn(other));
+      const others = this.#closed ? pending : pending.slice(0, this.#emitted.size);
       for (const [name, code] of this.#compiler.emit(unit, [file, ...others])) this.#emitted.set(name, code);
     }
     return this.#emitted.get(path);

@@ -109,7 +109,10 @@ function moveToItems(keywords: JsonSchema): JsonSchema {
 }
 
 /** The JSON Schema keywords that these tags state. Throws for a value that a tag cannot take. */
-export function constraintsOf(tags: Doc['tags'], { name, schema }: ParameterInfo): JsonSchema {
+export function constraintsOf(tags: Doc['tags'], parameter: ParameterInfo): JsonSchema {
+  // A schema is costly to make, so it is not asked for in vain.
+  if (!tags.some((tag) => KEYWORDS.has(tag.name.toLowerCase()))) return {};
+  const { name, schema } = parameter;
   const keywords: JsonSchema = {};
   for (const tag of tags) {
     const keyword = KEYWORDS.get(tag.name.toLowerCase());

@@ -9,6 +9,7 @@ export interface Package {
 }
 
 const packages = new Map<string, Package | undefined>();
+const names = new Map<string, string | undefined>();
 
 export function foldersUp(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
@@ -52,6 +53,11 @@ export function packageOf(file: string): Package | undefined {
 
 /** The name of the package that a file belongs to, past a package.json that only sets a folder's module type. */
 export function packageNameOf(file: string): string | undefined {
+  if (!names.has(file)) names.set(file, findName(file));
+  return names.get(file);
+}
+
+function findName(file: string): string | undefined {
   const installed = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(file.replaceAll('\\', '/'))?.[1];
   if (installed) return installed.replace(/^@types\/(.+)__/, '@$1/').replace(/^@types\//, '');
   const found = packageOf(file);

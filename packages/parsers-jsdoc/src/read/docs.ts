@@ -25,6 +25,7 @@ function lastDocIn(trivia: string): string | undefined {
 /** The comment above a declaration, or among its decorators, where the compiler does not look. */
 export function ownDoc(node: Declaration): Doc | undefined {
   const file = node.getSourceFile();
+  if (!file.text.slice(node.pos, (node.name ?? node).end).includes('/**')) return undefined;
   const starts: Node[] = [node, ...modifiersOf(node).slice(1)];
   if (node.name && node.name.pos !== node.pos) starts.push(node.name);
   for (const start of starts) {

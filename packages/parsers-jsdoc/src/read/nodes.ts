@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import type { Location } from '@class2mcp/core/internal';
 import { ast, type CheckerSymbol, type Node, SyntaxKind } from '../compiler/typescript.js';
 
@@ -41,7 +41,8 @@ export function nameOf({ name }: Declaration): string | undefined {
 }
 
 export function fileOf(node: Node): string {
-  return resolve(node.getSourceFile().fileName);
+  const { fileName } = node.getSourceFile();
+  return sep === '/' ? fileName : resolve(fileName);
 }
 
 export function locationOf(node: Declaration): Location {

@@ -1,95 +1,24 @@
-import type { SourceObject, SourceProperty } from '@class2mcp/core/internal';
+import type { SourceObject } from '@class2mcp/core/internal';
 import {
   type CheckerSymbol,
   each,
   SymbolFlags,
-  SyntaxKind,
   type Task,
   together,
   type Type,
   TypeFlags,
 } from '../compiler/typescript.js';
 import { isInstalled } from '../project/packages.js';
-import { defaultOf } from '../read/constants.js';
-import { decoratorsOf } from '../read/decorators.js';
-import { memberDoc } from '../read/docs.js';
-import {
-  classOfMember,
-  type Declaration,
-  declarationsOf,
-  isClassNode,
-  locationOf,
-  nameOf,
-  visibilityOf,
-  withLazy,
-} from '../read/nodes.js';
+import { type Declaration, declarationsOf, isClassNode, nameOf, withLazy } from '../read/nodes.js';
 import { anchored, patternOf } from './primitives.js';
-import { ANY, NEVER, type Trail, UNDEFINED, type Walk } from './walk.js';
+import { readProperties } from './properties.js';
+import { ANY, NEVER, type Trail, type Walk } from './walk.js';
 
 interface ObjectType {
   type: Type;
   symbol: CheckerSymbol | undefined;
   alias: CheckerSymbol | undefined;
   properties: Map<string, CheckerSymbol>;
-}
-
-interface Member {
-  symbol: CheckerSymbol;
-  declarations: Declaration[];
-}
-
-function isData({ symbol, declarations }: Member): boolean {
-  if (/^(__[@#]|#)/.test(symbol.escapedName as string)) return false;
-  const isMethod = (node: Declaration): boolean =>
-    node.kind === SyntaxKind.MethodDeclaration && isClassNode(node.parent);
-  return !declarations.some(
-    (node) => isMethod(node) || (node.kind !== SyntaxKind.SetAccessor && visibilityOf(node) !== 'public'),
-  );
-}
-
-function* readProperty(
-  walk: Walk,
-  object: SourceObject,
-  { symbol, declarations }: Member,
-  type: Type,
-  trail: Trail | undefined,
-): Task<SourceProperty[]> {
-  const { reader } = walk;
-  const [main] = declarations;
-  const holder = main && classOfMember(main);
-  // An initialiser only runs where the object is made by its class.
-  const initializer = holder && object.class ? main.initializer : undefined;
-  const isMarkedOptional = Boolean(symbol.flags & SymbolFlags.Optional);
-  const isUntyped = reader.loose && !main?.type && type.flags & TypeFlags.Nullable && !isMarkedOptional;
-  const read = isUntyped
-    ? ANY
-    : yield* walk.readAll([type], { written: main?.type ?? main?.initializer, trail }, isMarkedOptional);
-  if (isMarkedOptional && (read === UNDEFINED || read === NEVER)) return [];
-  const property: SourceProperty = withLazy(
-    { name: symbol.name, type: read, optional: isMarkedOptional || Boolean(initializer) },
-    {
-      doc: () => memberDoc(reader, declarations, symbol.name),
-      decorators: () => declarations.flatMap((node) => decoratorsOf(reader, node)),
-      location: () => main && locationOf(main),
-    },
-  );
-  const constant = defaultOf(reader, initializer);
-  if (constant !== undefined) property.default = constant;
-  if (holder && declarations.every(({ kind }) => kind === SyntaxKind.GetAccessor)) property.getter = true;
-  if (holder && !object.class) property.declaredIn = reader.classOf(holder);
-  return [property];
-}
-
-function* readProperties(
-  walk: Walk,
-  object: SourceObject,
-  symbols: CheckerSymbol[],
-  trail: Trail | undefined,
-): Task<SourceProperty[]> {
-  const members = symbols.map((symbol) => ({ symbol, declarations: declarationsOf(symbol) })).filter(isData);
-  if (members.length === 0) return [];
-  const types = yield* walk.reader.checker.getTypeOfSymbol.gen(members.map(({ symbol }) => symbol));
-  return (yield* each(members, (member, index) => readProperty(walk, object, member, types[index]!, trail))).flat();
 }
 
 function* readIndexSignatures(
@@ -130,13 +59,23 @@ function* readJson(
   if (signature) object.json = yield* walk.read(yield* signature.getReturnType.gen(), { trail });
 }
 
-export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefined): SourceObject {
-  const { symbol, alias, properties } = source;
+/** An object with its name and class, for its properties to be added to. */
+export function emptyObject(
+  walk: Walk,
+  symbol: CheckerSymbol | undefined,
+  alias: CheckerSymbol | undefined,
+): SourceObject {
   const object: SourceObject = { kind: 'object', properties: [] };
   const classNode = symbol && symbol.flags & SymbolFlags.Class ? declarationsOf(symbol).find(isClassNode) : undefined;
   if (classNode) object.class = walk.reader.classOf(classNode);
   const name = object.class?.name ?? (alias ?? symbol)?.name;
   if (name && !name.startsWith('__')) object.name = name;
+  return object;
+}
+
+export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefined): SourceObject {
+  const { symbol, alias, properties } = source;
+  const object = emptyObject(walk, symbol, alias);
   const symbols = [...properties.values()].filter((member) => member.name !== 'toJSON');
   const isLibrary =
     symbol && symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface) && isInstalled(symbol.declarations[0]!.path);

@@ -57,7 +57,7 @@ function namesOf(nodes: ast.ParameterDeclaration[], tags: ParamTag[]): string[] 
   return written.map((name, index) => name ?? spare.shift() ?? `arg${index + 1}`);
 }
 
-/** Adds what the source says of each parameter. The types' own properties are filled in later, hence the getters. */
+/** Adds what the source says of each parameter. The types' own properties are filled in later, hence the getter. */
 export function describeParameters(
   reader: Reader,
   nodes: ast.ParameterDeclaration[],
@@ -72,12 +72,15 @@ export function describeParameters(
     const destructured = ast.isObjectBindingPattern(node.name) && type.kind === 'object';
     const bare = destructured ? tags.filter((tag) => !names.includes(tag.name.split('.')[0]!)) : [];
     const parameter: SourceParameter = withLazy(
-      { name, optional },
+      {
+        name,
+        optional,
+        doc: withText(ownDoc(node), tags, name),
+        decorators: decoratorsOf(reader, node),
+        location: locationOf(node),
+      },
       {
         type: () => annotated(reader, type, [...below(tags, name), ...bare], node.name),
-        doc: () => withText(ownDoc(node), tags, name),
-        decorators: () => decoratorsOf(reader, node),
-        location: () => locationOf(node),
       },
     );
     const constant = defaultOf(reader, node.initializer);

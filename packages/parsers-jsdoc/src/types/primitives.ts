@@ -1,5 +1,5 @@
 import type { SourceType } from '@class2mcp/core/internal';
-import { each, SymbolFlags, type Task, type Type, TypeFlags } from '../compiler/typescript.js';
+import { each, type Node, SymbolFlags, SyntaxKind, type Task, type Type, TypeFlags } from '../compiler/typescript.js';
 import { ANY, NEVER, UNDEFINED, unsupported, type Walk } from './walk.js';
 
 /** A number as JavaScript writes it in a key or a template. */
@@ -25,6 +25,21 @@ const SIMPLE: [TypeFlags, SourceType][] = [
   [TypeFlags.ESSymbolLike, unsupported('a symbol')],
   [TypeFlags.NonPrimitive, { kind: 'object', properties: [], rest: ANY }],
 ];
+
+const KEYWORDS = new Map([
+  [SyntaxKind.StringKeyword, TypeFlags.String],
+  [SyntaxKind.NumberKeyword, TypeFlags.Number],
+  [SyntaxKind.BooleanKeyword, TypeFlags.Boolean],
+]);
+
+/** The type of `string`, `number` or `boolean` as written, which takes no question. */
+export function keywordType(node: Node): SourceType | undefined {
+  return simpleType(KEYWORDS.get(node.kind) ?? TypeFlags.None);
+}
+
+export function simpleType(flags: TypeFlags): SourceType | undefined {
+  return SIMPLE.find((simple) => flags & simple[0])?.[1];
+}
 
 function escaped(text: string): string {
   return text.replaceAll(/[$()*+.?[\\\]^{|}]/g, String.raw`\$&`);
@@ -54,8 +69,8 @@ export function anchored(pattern: string): string | undefined {
 
 /** Reads a type that has no members to read. None for any other. */
 export function* readPrimitive(walk: Walk, type: Type): Task<SourceType | undefined> {
-  const simple = SIMPLE.find(([flags]) => type.flags & flags);
-  if (simple) return simple[1];
+  const simple = simpleType(type.flags);
+  if (simple) return simple;
   if (type.isLiteralType()) {
     const value = type.value as string | number | boolean;
     const member = type.flags & TypeFlags.EnumLiteral && typeof value === 'number' && (yield* type.getSymbol.gen());

@@ -68,6 +68,7 @@ function* settled(walk: Walk, type: Type): Task<Type[]> {
   const items = yield* each(members, function* (member): Task<Type | undefined> {
     if (
       !member.isTypeReference() ||
+      member.isClassOrInterface() ||
       !/Observable|Subject|EventEmitter/.test((yield* member.getSymbol.gen())?.name ?? '')
     )
       return undefined;

@@ -12,7 +12,8 @@ import { isInstalled } from '../project/packages.js';
 import { declarationsOf } from '../read/nodes.js';
 import { isArraySymbol, listOf, readCollection } from './collections.js';
 import { trailInto } from './expansion.js';
-import { readObject } from './objects.js';
+import { emptyObject, readObject } from './objects.js';
+import { fillPlainObject, plainMembers } from './plain-objects.js';
 import { NEVER, type Site, unresolved, unsupported, type Walk } from './walk.js';
 import { isPlatform, wellKnownByMembers, wellKnownByName } from './well-known.js';
 
@@ -62,9 +63,16 @@ function* inheritedBuiltIn(
 
 /** Reads an object type or an intersection of them. */
 export function* readStructure(walk: Walk, type: Type, site: Site): Task<SourceType> {
-  const [symbol, alias] = yield* together(type.getSymbol.gen(), type.getAliasSymbol.gen());
+  const symbol = yield* type.getSymbol.gen();
+  const alias = yield* type.getAliasSymbol.gen();
   const known = wellKnownByName(symbol);
   if (known) return known;
+  const plain = plainMembers(type, symbol);
+  if (plain) {
+    const object = emptyObject(walk, symbol, alias);
+    walk.later(fillPlainObject(walk, object, plain, site.trail));
+    return object;
+  }
   const trail = yield* trailInto(walk, type, alias ?? (isArraySymbol(symbol) ? undefined : symbol), site.trail);
   if (trail === false) return unsupported(`the type ${(alias ?? symbol)!.name}, which expands without end`);
   const inside = { written: site.written, trail };

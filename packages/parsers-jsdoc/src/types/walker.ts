@@ -1,7 +1,7 @@
 import type { SourceType } from '@class2mcp/core/internal';
 import { ast, each, type Task, type Type, TypeFlags } from '../compiler/typescript.js';
 import type { Reader } from '../read/reader.js';
-import { readPrimitive } from './primitives.js';
+import { readPrimitive, simpleType } from './primitives.js';
 import { inSourceOrder } from './source-order.js';
 import { readStructure } from './structures.js';
 import { unionOf } from './unions.js';
@@ -39,7 +39,7 @@ export class TypeWalker implements Walk {
 
   *read(type: Type, site: Site): Task<SourceType> {
     if (type.isErrorType()) return unresolved(yield* this.#nameOfUnresolved(type, site));
-    if (type.flags & TypeFlags.Boolean) return (yield* readPrimitive(this, type))!;
+    if (type.flags & TypeFlags.Boolean) return simpleType(type.flags)!;
     if (type.isUnionType() || type.flags & TypeFlags.InstantiableNonPrimitive || type.isIndexType()) {
       return yield* this.readAll([type], site);
     }
@@ -47,6 +47,8 @@ export class TypeWalker implements Walk {
   }
 
   *readAll(types: readonly Type[], site: Site, optional = false): Task<SourceType> {
+    const known = types.length === 1 ? (simpleType(types[0]!.flags) ?? this.#types.get(types[0]!)) : undefined;
+    if (known && known !== NEVER) return known;
     const all = new Set((yield* each(types, (type) => this.membersOf(type))).flat());
     const members = [...all].filter(
       ({ flags }) => !(flags & TypeFlags.Never) && !(optional && flags & TypeFlags.Undefined),
