@@ -10,7 +10,7 @@ export interface RouteAddress {
   regex?: true;
   /** Each version that it answers to. `null` is Nest's `VERSION_NEUTRAL`. */
   versions?: (string | null)[];
-  /** The one host that it answers to. */
+  /** The one host that it answers to, or a pattern of hosts. */
   host?: string;
 }
 

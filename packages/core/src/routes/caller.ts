@@ -79,6 +79,11 @@ export function createRouteCaller(
   const planFor = (entry: ToolEntry, table: RouteTable): Plan => {
     const found = table.find(entry);
     if (!found) throw new ToolError(`The application does not serve the route of ${entry.name}.`);
+    const shadow = table.shadowOf(found);
+    if (shadow)
+      throw new ToolError(
+        `The application never runs ${entry.label}, because ${shadow.label} takes its requests first.`,
+      );
     // The catalog has chosen a verb for a route that takes all of them.
     const route = { ...found, verb: entry.route!.verb };
     const plan = { route, fillPath: createPathFiller(route, table.others(entry), Boolean(options!.url)) };

@@ -59,6 +59,19 @@ function readingsOf(path: string, proxied: boolean): string[] {
   return proxied ? [path, decoded, segments.join('/').replaceAll(/\/+/g, '/')] : [path, decoded];
 }
 
+function anyPathOf(tokens: PathToken[]): string[] {
+  return readingsOf(
+    render(tokens, ({ wildcard }) => (wildcard ? ANY_SEGMENTS : ANY_VALUE)),
+    false,
+  );
+}
+
+/** Whether `other` matches every path of `own`. */
+export function covers(other: MountedRoute, own: MountedRoute): boolean {
+  const matcher = matcherOrNone(other);
+  return anyPathOf(parsePath(own.path)).some((reading) => matcher?.test(reading));
+}
+
 /** Makes the function that writes `own`'s path, and refuses values that would take the request to one of `others`. */
 export function createPathFiller(
   own: MountedRoute,
@@ -72,12 +85,12 @@ export function createPathFiller(
     return () => fixed;
   }
   // A route that matches whatever the values are, such as a catch-all, is not chosen by them.
-  const anyPath = render(tokens, ({ wildcard }) => (wildcard ? ANY_SEGMENTS : ANY_VALUE));
+  const anyPath = anyPathOf(tokens);
   const shape = shapeOf(own.path);
   const rivals = others
     .filter((other) => mayCompete(own, other) && (other.regex || shapeOf(other.path) !== shape))
     .flatMap((other) => matcherOrNone(other) ?? [])
-    .filter((matcher) => !readingsOf(anyPath, false).some((reading) => matcher.test(reading)));
+    .filter((matcher) => !anyPath.some((reading) => matcher.test(reading)));
   const patterns = new Map(
     variables.map(({ name, pattern }) => [name, pattern && new RegExp(`^(?:${pattern})$`, 'i')]),
   );

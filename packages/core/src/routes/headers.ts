@@ -1,6 +1,6 @@
 import type { CallContext } from '../call/context.js';
 import type { RoutesOptions } from '../config/options.js';
-import type { MountedRoute } from './mounted-route.js';
+import { isHostName, type MountedRoute } from './mounted-route.js';
 
 /** They describe the MCP request's own body or connection, so they would be false of ours. */
 export const FRAMING_HEADER =
@@ -23,7 +23,7 @@ export async function headersFor(
   }
   if (options.url && context.address) headers['x-forwarded-for'] = context.address;
   // After the caller's, who must not choose another host's or another version's route.
-  Object.assign(headers, route.headers, route.host && { host: route.host });
+  Object.assign(headers, route.headers, isHostName(route.host) && { host: route.host });
   for (const [name, value] of Object.entries((await options.headers?.(context)) ?? {})) {
     if (value !== undefined && !FRAMING_HEADER.test(name)) headers[name.toLowerCase()] = value;
   }

@@ -10,10 +10,13 @@ export type MountedRoute = Omit<KnownRoute, 'framework'> & {
 
 type Address = Omit<KnownRoute, 'framework' | 'label'>;
 
+/** As against a pattern, such as `:account.example.com`. */
+export const isHostName = (host: string | undefined): boolean => /^[\w.-]+$/.test(host ?? '');
+
 /** Whether one request could be for either, if their paths allowed it. */
 export function mayCompete(own: Address, other: Address): boolean {
   const verb = [own.verb, 'ALL', own.verb === 'HEAD' && 'GET'].includes(other.verb);
-  const host = !own.host || !other.host || own.host === other.host;
+  const host = !isHostName(own.host) || !isHostName(other.host) || own.host === other.host;
   const [mine, theirs] = [own.versions ?? [null], other.versions ?? [null]];
   return verb && host && (mine.includes(null) || theirs.some((version) => version === null || mine.includes(version)));
 }

@@ -1,6 +1,8 @@
 import type { Class } from '../model/json.js';
 import type { RouteAddress } from '../model/route.js';
 
+import { isHostName } from './mounted-route.js';
+
 /** Nest's `RequestMethod`, by number. */
 export const NEST_VERBS =
   'GET POST PUT DELETE PATCH ALL OPTIONS HEAD SEARCH PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK QUERY'.split(' ');
@@ -36,14 +38,14 @@ export function nestRouteOf(owner: Class, name: string): NestRoute | undefined {
   const handler = methodOf(owner, name);
   const [path, method] = [metadataOf<string | string[]>('path', handler), metadataOf<number>('method', handler)];
   if (path === undefined || typeof method !== 'number') return undefined;
-  const hosts = [metadataOf('host', owner)].flat();
+  const hosts = [metadataOf<string | RegExp | (string | RegExp)[]>('host', owner) ?? []].flat().map(String);
   return {
     method,
     controllerPaths: [metadataOf<string | string[]>('path', owner) ?? '/'].flat(),
     methodPaths: [path].flat(),
     controllerVersion: metadataOf('__version__', owner),
     methodVersion: metadataOf('__version__', handler),
-    host: hosts.find((host): host is string => typeof host === 'string' && !/[:*]/.test(host)),
+    host: hosts.find(isHostName) ?? hosts[0],
   };
 }
 

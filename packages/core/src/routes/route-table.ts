@@ -1,5 +1,6 @@
 import type { OpenCatalog, ToolEntry } from '../model/catalog.js';
 import type { KnownRoute, RouteAddress } from '../model/route.js';
+import { covers } from './fill-path.js';
 import type { MountedRoute } from './mounted-route.js';
 import type { NestMountedRoute } from './nest-application.js';
 import { joinPaths, parsePath, shapeOf, variablesOf } from './path-pattern.js';
@@ -10,6 +11,8 @@ export interface RouteTable {
   find(entry: ToolEntry): MountedRoute | undefined;
   /** The routes that its request must not reach. */
   others(entry: ToolEntry): MountedRoute[];
+  /** A controller's route that the router tries first, and that takes every request of `own`. */
+  shadowOf(own: MountedRoute): MountedRoute | undefined;
 }
 
 export function routedEntries({ data }: OpenCatalog): ToolEntry[] {
@@ -25,6 +28,24 @@ function besides(known: MountedRoute[], registered: MountedRoute[]): MountedRout
   return registered.filter((route) =>
     route.verb === 'ALL' ? !shapes.has(shapeOf(route.path)) : !keys.has(keyOf(route)),
   );
+}
+
+/** Express and Koa take the first route that matches. `isEarlier` decides between two of one shape. */
+function createShadowFinder(
+  known: MountedRoute[],
+  registered: MountedRoute[],
+  isEarlier: (other: MountedRoute, own: MountedRoute) => boolean,
+): RouteTable['shadowOf'] {
+  // The last of each, since Nest registers middleware as routes too, and before the controllers.
+  const places = new Map(registered.map((route, place) => [keyOf(route), place]));
+  return (own) =>
+    known.find((other) => {
+      if (other.label === own.label || other.verb !== own.verb || (other.host && other.host !== own.host)) return false;
+      if (other.versions?.every((version) => version !== null && !own.versions?.includes(version))) return false;
+      const lead = places.get(keyOf(own))! - places.get(keyOf(other))!;
+      // A catch-all that comes first usually passes the request on.
+      return (lead > 0 || (lead === 0 && isEarlier(other, own))) && !other.path.includes('*') && covers(other, own);
+    });
 }
 
 /** The one prefix under which the router has the route of every tool, if there is one. */
@@ -59,6 +80,7 @@ export function scannedTable(catalog: OpenCatalog, prefix: string | undefined, r
     find: ({ route, label }) => mountUnder(base, { ...route!, label })[0],
     // Its own too, since two controllers may share a label. A path of the same shape is no rival.
     others: () => all,
+    shadowOf: createShadowFinder(scanned, registered, () => false),
   };
 }
 
@@ -86,5 +108,6 @@ export function nestTable(catalog: OpenCatalog, mounted: NestMountedRoute[], reg
       const own = ownRoutes(entry);
       return all.filter((route) => !own.includes(route));
     },
+    shadowOf: createShadowFinder(mounted, registered, (other, own) => all.indexOf(other) < all.indexOf(own)),
   };
 }

@@ -38,7 +38,7 @@ function splitPath(input: DescribedInput, address: RouteAddress, types: TypeTabl
   for (const { field, place } of keyed) {
     // A variable that this path lacks may be in a module's path or in the prefix.
     const variable = variables.find(({ name }) => name === place.key);
-    if (variable) field.required = !variable.optional;
+    if (variable && !variable.optional) field.required = true;
     if (field.name === '0' || field.name === '*') field.name = place.key!;
     if (field.required && field.schema?.default !== undefined) field.schema = { ...field.schema, default: undefined };
   }
