@@ -1,7 +1,8 @@
-import type { Problem, Registry } from '@class2mcp/core/internal';
-import type { Listing } from '@class2mcp/core/internal/serve';
+import type { EntryName, Location, Problem, Registry } from '@class2mcp/core/internal';
+import { isTemplate, type Listing } from '@class2mcp/core/internal/serve';
 import { compareSchemas } from './compatibility/compare-schemas.js';
 import { type Direction, predicateOf } from './compatibility/difference.js';
+import type { Snapshot } from './snapshot.js';
 import type { Subjects } from './subjects.js';
 
 type Tool = Listing['tools'][number];
@@ -17,9 +18,9 @@ function broken(direction: Direction, message: string): Problem {
   return { code: `breaking-${direction}`, message, fix: FIXES[direction] };
 }
 
-function removed(kind: string, name: string): Problem {
+function removed(kind: string, name: string, location: Location): Problem {
   const fix = `Serve it again; if it was renamed, set its ${kind === 'resource' ? 'uri' : 'name'} to the old one. ${OR_RELEASE}`;
-  return { code: `removed-${kind}`, subject: name, message: `This ${kind} is no longer served.`, fix };
+  return { code: `removed-${kind}`, location, subject: name, message: `This ${kind} is no longer served.`, fix };
 }
 
 function nounOf(direction: Direction, path: string): string {
@@ -51,37 +52,34 @@ function formOf(uri: string): { path: string; query: string[] } {
   return { path: uri.replaceAll(/\{[?&][^}]*\}/g, '').replaceAll(/\{([+#./]?)[^},]*\}/g, '{$1}'), query };
 }
 
-function successorOf(uri: string, isTemplate: boolean, registry: Registry): string | undefined {
-  const found = isTemplate ? undefined : registry.findResource(uri)?.resource;
+function successorOf(uri: string, wasTemplate: boolean, registry: Registry): string | undefined {
+  const found = wasTemplate ? undefined : registry.findResource(uri)?.resource;
   const old = formOf(uri);
   const covers = ({ path, query }: typeof old): boolean =>
     [old.path, old.path.replaceAll('{}', '{+}')].includes(path) && old.query.every((name) => query.includes(name));
-  return [...registry.resources].find(([key, each]) => (isTemplate ? covers(formOf(key)) : each === found))?.[0];
+  return [...registry.resources].find(([key, each]) => (wasTemplate ? covers(formOf(key)) : each === found))?.[0];
 }
 
-/** What a caller who relies on `before` would meet in `after`. */
-export function breakingChanges(before: Listing, after: Listing, registry: Registry, subjects: Subjects): Problem[] {
-  const named = (kind: 'tool' | 'prompt', olds: Tool[], currents: Tool[]): Problem[] => {
-    const byName = new Map(currents.map((each) => [each.name, each]));
-    return olds.flatMap((old) => {
-      const current = byName.get(old.name);
-      if (!current) return removed(kind, old.name);
-      return toolChanges(old, current).map((change) => ({ ...subjects(kind, old.name), ...change }));
-    });
-  };
-  const resources = [
-    ...before.resources.map(({ uri, mimeType }) => ({ uri, mimeType, isTemplate: false })),
-    ...before.resourceTemplates.map(({ uriTemplate: uri, mimeType }) => ({ uri, mimeType, isTemplate: true })),
-  ].flatMap(({ uri, mimeType, isTemplate }) => {
-    const key = successorOf(uri, isTemplate, registry);
-    if (key === undefined) return removed('resource', uri);
-    const now = registry.resources.get(key)!.definition().mimeType;
-    if (!mimeType || !now || now === mimeType) return [];
-    return { ...subjects('resource', key), ...broken('output', `Its media type was ${mimeType}, and is now ${now}.`) };
+/** What a caller who relies on `before` would meet in `registry`. */
+export function breakingChanges(before: Snapshot, registry: Registry, subjects: Subjects): Problem[] {
+  const about = (kind: EntryName['kind'], key: string, changes: Problem[]): Problem[] =>
+    changes.map((change) => ({ ...subjects(kind, key), ...change }));
+  const tools = before.tools.flatMap((old) => {
+    const current = registry.tools.get(old.name)?.definition('modern');
+    return current ? about('tool', old.name, toolChanges(old, current)) : removed('tool', old.name, before.locate(old));
   });
-  return [
-    ...named('tool', before.tools, after.tools),
-    ...resources,
-    ...named('prompt', before.prompts.map(promptAsTool), after.prompts.map(promptAsTool)),
-  ];
+  const prompts = before.prompts.flatMap((old) => {
+    const current = registry.prompts.get(old.name)?.definition();
+    if (!current) return removed('prompt', old.name, before.locate(old));
+    return about('prompt', old.name, toolChanges(promptAsTool(old), promptAsTool(current)));
+  });
+  const resources = [...before.resources, ...before.resourceTemplates].flatMap((old) => {
+    const uri = isTemplate(old) ? old.uriTemplate : old.uri;
+    const key = successorOf(uri, isTemplate(old), registry);
+    if (key === undefined) return removed('resource', uri, before.locate(old));
+    const { mimeType } = registry.resources.get(key)!.definition();
+    if (!old.mimeType || !mimeType || mimeType === old.mimeType) return [];
+    return about('resource', key, [broken('output', `Its media type was ${old.mimeType}, and is now ${mimeType}.`)]);
+  });
+  return [...tools, ...resources, ...prompts];
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { isRecord, ProjectError } from '@class2mcp/core/internal';
+import { isRecord, type Location, ProjectError } from '@class2mcp/core/internal';
 import { readJsonFile } from '@class2mcp/core/internal/files';
 import type { Listing } from '@class2mcp/core/internal/serve';
 
@@ -19,8 +19,13 @@ const NEEDED: Record<keyof Listing, Record<string, Check>> = {
   prompts: { name: isText, arguments: (value) => value === undefined || isArguments(value) },
 };
 
+export interface Snapshot extends Listing {
+  /** Where one of its entries is in the file. */
+  locate(entry: object): Location;
+}
+
 /** Reads what `class2mcp list --json` printed. */
-export function readSnapshot(file: string): Listing {
+export function readSnapshot(file: string): Snapshot {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
     throw new ProjectError({ code: CODE, location: { file }, message: 'There is no such file.', fix: FIX });
   }
@@ -33,14 +38,16 @@ export function readSnapshot(file: string): Listing {
   if (!isRecord(value) || !Object.keys(NEEDED).some((list) => list in value)) {
     return refuse([], 'This is not the output of class2mcp list --json: it has no "tools".');
   }
+  const paths = new Map<unknown, PropertyKey[]>();
   const lists = Object.entries(NEEDED).map(([list, checks]) => {
     const entries = value[list] ?? [];
     if (!Array.isArray(entries)) return refuse([list], `"${list}" is not a list.`);
     entries.forEach((entry: unknown, index) => {
+      paths.set(entry, [list, index]);
       const wrong = Object.keys(checks).find((key) => !isRecord(entry) || !checks[key]!(entry[key]));
       if (wrong) refuse([list, index, wrong], `Entry ${index + 1} of "${list}" has no valid "${wrong}".`);
     });
     return [list, entries];
   });
-  return Object.fromEntries(lists) as Listing;
+  return { ...(Object.fromEntries(lists) as Listing), locate: (entry) => data.locate(paths.get(entry)!) };
 }

@@ -34,14 +34,14 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       ...finding,
     })),
   ];
-  const changes = before ? breakingChanges(before, listing, registry, subjects) : [];
+  const changes = before ? breakingChanges(before, registry, subjects) : [];
   const fails = changes.length > 0 || (strict && warnings.length > 0);
   const counts = [...(before ? [counted(changes.length, 'breaking change')] : []), counted(warnings.length, 'warning')];
   const verdict = `${counts.join(', ').replace(/^no/, 'No')}.`;
   const sections = [
     tokenTable(listing.tools, options.search),
     ...warnings.map((warning) => findingText(warning, strict ? 'error' : 'warning')),
-    ...changes.map((change) => findingText({ location: { file: against! }, ...change }, 'error')),
+    ...changes.map((change) => findingText(change, 'error')),
     (fails ? style.red : style.green)(verdict),
   ];
   print(sections.join('\n\n'));

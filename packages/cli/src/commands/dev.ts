@@ -11,8 +11,10 @@ import { exit, plain, stderrStyle as style } from '../terminal.js';
 
 async function listen(server: Server, port: number): Promise<string> {
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
-    const message = `Cannot listen on port ${port}: ${messageOf(error)}.`;
-    throw new ProjectError({ code: 'listen-failed', message, fix: 'Choose another with --port; 0 picks a free one.' });
+    const code = (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'port-in-use' : 'cannot-listen';
+    const why = code === 'port-in-use' ? 'it is already in use' : messageOf(error);
+    const fix = 'Choose another with --port. Port 0 picks a free one.';
+    throw new ProjectError({ code, message: `Cannot listen on port ${port}: ${why}.`, fix });
   });
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
