@@ -71,6 +71,7 @@ export function projectAt(dir) {
   const stdio = (args, options) => connectStdio({ command: process.execPath, args, cwd: dir }, options);
   return {
     dir,
+    at: (folder) => projectAt(join(dir, folder)),
     write,
     exec,
     node,

@@ -38,7 +38,8 @@ export class OrderRepository {
     const { database } = this;
     return database.transaction(() => {
       database.run('UPDATE orders SET status = ? WHERE id = ?', [Status.Cancelled, id]);
-      for (const { sku, quantity } of lines) database.run('UPDATE products SET stock = stock + ? WHERE sku = ?', [quantity, sku]);
+      for (const { sku, quantity } of lines)
+        database.run('UPDATE products SET stock = stock + ? WHERE sku = ?', [quantity, sku]);
       return this.get(id);
     });
   }

@@ -64,7 +64,7 @@ function unfitness({ declared, method }: Member): string | undefined {
   if (HOOKS.has(method.name) || method.decorators.some(({ name }) => HOOK_DECORATORS.test(name))) {
     return 'It is a hook of the language or of a framework.';
   }
-  if (PLATFORM.test(method.declaredIn.file)) return `It belongs to ${method.declaredIn.name}, a class of the platform.`;
+  if (PLATFORM.test(method.location?.file ?? '')) return 'It is inherited from a class of Node or of the language.';
   const tag = ['deprecated', 'internal'].find((name) => hasTag(method, name) || hasTag(declared, name));
   return tag && `It is @${tag}.`;
 }

@@ -24,7 +24,7 @@ function problemOf({ code, path, what, location }: Obstacle, parameter?: ReadPar
   const why = code !== 'unsupported-type' ? '' : `, which ${parameter ? 'a model cannot send' : 'JSON cannot hold'}`;
   const isResult = !parameter && code === 'unsupported-type';
   const fix = isResult ? `Change the return type, or give the tool "convert", ${LEAVE_OUT}` : FIXES[code];
-  const place = parameter?.source.location ?? undefined;
+  const place = parameter?.source.location;
   const declared =
     location && path ? ` It is declared in line ${location.line} of ${location.file.replace(/.*[\\/]/, '')}.` : '';
   return { code, ...(place && { location: place }), message: `${subject} is ${what}${why}.${declared}`, fix };
@@ -54,7 +54,7 @@ function offeredOf({ route }: Selected, { parameters, result }: ReadSignature, s
     if (obstacle && !isExcused) problems.push(problemOf(obstacle, parameter));
     return !value.hidden && !obstacle;
   });
-  const inResult = result && !route && obstacleIn(result, 'output', false, shapes);
+  const inResult = result && obstacleIn(result, 'output', false, shapes);
   if (inResult) problems.push(problemOf(inResult));
   if (problems.length > 0) throw new ProjectError(problems);
   return offered;
@@ -94,7 +94,7 @@ function checkNames(parameters: Parameter[], shapes: Shapes): void {
 }
 
 function resultOf({ result }: ReadSignature, shapes: Shapes): Shape {
-  return result && !obstacleIn(result, 'output', true, shapes) ? shapes.shape(result, 'output') : { kind: 'any' };
+  return result ? shapes.shape(result, 'output') : { kind: 'any' };
 }
 
 /** Where each parameter gets its value, and what the method returns. Throws if it cannot be described. */
@@ -107,12 +107,8 @@ export function describeSignature(
   const offered = offeredOf(selected, hasInput ? { ...signature, parameters: [] } : signature, shapes);
   const fields = new Map(offered.map((parameter) => [parameter, shapes.field(parameter.value!, 'input')]));
   if (selected.route) {
-    const described = [...fields].map(([parameter, field]) => ({
-      ...parameter,
-      field,
-      answers: parameter.value!.answers,
-    }));
-    const { parameters, route } = selected.route.assemble(described, shapes.types, () => resultOf(signature, shapes));
+    const described = [...fields].map(([parameter, field]) => ({ ...parameter, field }));
+    const { parameters, route } = selected.route.assemble(described, shapes.types);
     return { parameters: hasInput ? [{ from: 'input' }] : parameters, result: { kind: 'any' }, route };
   }
   const parameters = hasInput

@@ -88,7 +88,7 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
   const { owner, method, info, label, route, record, kind } = selected;
   const signature = method.signature();
   const all = signature.parameters.map((source, index): RouteParameter => ({ source, index }));
-  const supplied = route?.parameters(signature.parameters) ?? all;
+  const supplied = route?.parameters() ?? all;
   const problems = unknownArgs(selected, [...all, ...supplied]);
   const parameters = supplied.map((parameter): ReadParameter => {
     const { source, index } = parameter;
@@ -101,7 +101,7 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
     return read;
   });
   if (problems.length > 0) throw new ProjectError(problems);
-  const isReplaced = kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
+  const isReplaced = route || kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
   const result = isReplaced ? undefined : asSent(signature.result);
   if (result) wantType(selected, result, 'result', reader, classes);
   return { parameters, result };

@@ -1,0 +1,127 @@
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { build } from 'esbuild';
+import { text } from '../support/clients.js';
+import { onCleanup } from '../support/lifetime.js';
+import { project, projectAt, root } from '../support/project.js';
+
+const WORDING = 'Pays `${now}` \\ </script> \u2028 "all".';
+const bank = `import { McpTool } from '@class2mcp/core';
+import { Exclude, Type } from 'class-transformer';
+import { IsIBAN } from 'class-validator';
+import { Service } from 'typedi';
+class Payee { @IsIBAN() iban!: string; }
+class Batch { @Type(() => Payee) payees!: Payee[]; }
+export class Receipt { paid = true; @Exclude() pin = '1234'; }
+@Service() export class Ledger { readonly receipt = new Receipt(); }
+@Service() export default class Bank {
+  constructor(private readonly ledger: Ledger) {}
+  @McpTool({ description: ${JSON.stringify(WORDING)} }) pay(batch: Batch): Receipt { return this.ledger.receipt; }
+}`;
+const main = (options) => `import { createMcpApp } from '@class2mcp/core';
+import catalog from './catalog.js';
+await (await createMcpApp({ catalog, ${options} })).serveStdio();`;
+const BUILD = ['build', 'src/bank.ts', '--out', 'src/catalog.ts'];
+
+describe('a built catalog', () => {
+  let app, module;
+  const read = (file) => readFileSync(join(app.dir, file), 'utf8');
+  before(async () => {
+    app = project({
+      'src/bank.ts': bank,
+      'class2mcp.config.json': { limits: { maxDepth: 9 }, exclude: [], name: 'bank' },
+      'src/main.ts': main(`limits: { maxDepth: 9 }, expose: 'marked'`),
+      'src/forgetful.ts': main(`naming: 'method'`),
+    });
+    await app.succeed(app.cli(...BUILD));
+    module = read('src/catalog.ts');
+    await app.tsc();
+  });
+
+  it('is the same wherever it is built', async () => {
+    const other = project({ 'src/bank.ts': bank, 'class2mcp.config.json': read('class2mcp.config.json') });
+    other.write({ 'src/catalog.ts': module.replaceAll('\n', '\r\n') });
+    await other.succeed(other.cli(...BUILD, '--check'));
+    other.write({ 'src/bank.ts': bank.replace('Pays', 'Sends') });
+    await other.fails([...BUILD, '--check'], /src\/catalog\.ts\n.*stale/);
+  });
+
+  it('serves what the source does from one minified file, with nothing beside it', async () => {
+    const alone = mkdtempSync(join(tmpdir(), 'bundle-'));
+    onCleanup(() => rmSync(alone, { recursive: true }));
+    const { metafile } = await build({
+      absWorkingDir: app.dir,
+      entryPoints: ['dist/main.js'],
+      outfile: join(alone, 'server.mjs'),
+      bundle: true,
+      minify: true,
+      platform: 'node',
+      format: 'esm',
+      metafile: true,
+      banner: { js: `import { createRequire as __r } from 'node:module'; const require = __r(import.meta.url);` },
+    });
+    expect(Object.keys(metafile.inputs).filter((path) => /\/typescript\/|parsers-/.test(path))).to.deep.equal([]);
+    const { client, tools, call } = await projectAt(alone).stdio(['server.mjs']);
+    expect(client.getServerVersion()).to.include({ name: 'bank', version: '1.2.3' });
+    expect(Object.values(tools)).to.deep.equal((await app.list()).tools);
+    expect(tools.bank_pay.description).to.equal(WORDING);
+    const pay = (iban) => call('bank_pay', { payees: [{ iban }] });
+    expect((await pay('GB82WEST12345698765432')).structuredContent).to.deep.equal({ paid: true });
+    expect(text(await pay('GB00WEST12345698765432'))).to.match(/iban/i);
+  });
+
+  it('refuses a start that loses a configured option, or changes a fixed one', async () => {
+    const { stderr } = await app.node('dist/forgetful.js');
+    expect(stderr).to.match(/"naming" differs.*\[fixed-option]/);
+    expect(stderr).to.match(/The config set "limits".*\[missing-option]/);
+  });
+
+  const tampered = async (file, from, to) => {
+    const original = read(file);
+    expect(original).to.include(from);
+    app.write({ [file]: original.replace(from, to) });
+    const { stderr } = await app.node('dist/main.js');
+    app.write({ [file]: original });
+    return stderr;
+  };
+
+  it('refuses classes that have changed since', async () => {
+    expect(await tampered('dist/bank.js', 'pay(batch)', 'pay(from, batch)')).to.match(/Bank\n.*\[stale-catalog]/);
+    expect(await tampered('dist/bank.js', 'McpTool({', 'McpTool({ name: "x",')).to.match(/Bank\n.*\[stale-catalog]/);
+  });
+
+  it('refuses a newer format', async () => {
+    expect(await tampered('dist/catalog.js', 'format: 1', 'format: 2')).to.match(/format 2, which is newer/);
+  });
+
+  it('never replaces a file that it did not write', async () => {
+    await app.fails(['build', 'src', '--out', 'src/bank.ts'], /would be lost/);
+    expect(read('src/bank.ts')).to.equal(bank);
+  });
+});
+
+describe('a catalog of format 1', () => {
+  // Never build this fixture again: it stands for the catalogs that users have stored.
+  it('opens, and serves all that it did', async () => {
+    const app = project({ 'src/main.ts': main('textCopy: true') });
+    const fixture = join(root, 'test/describe/fixtures/catalog-format-1');
+    cpSync(fixture, join(app.dir, 'src'), { recursive: true });
+    await app.tsc();
+    const { client, tools, call } = await app.stdio(['dist/main.js']);
+    const stored = JSON.parse(readFileSync(join(fixture, 'list.json'), 'utf8'));
+    expect(Object.values(tools)).to.deep.equal(stored.tools);
+    expect((await client.listPrompts()).prompts).to.deep.equal(stored.prompts);
+    expect((await client.listResourceTemplates()).resourceTemplates).to.deep.equal(stored.resourceTemplates);
+
+    const lines = [{ count: 2, at: '2026-01-01T00:00:00Z' }];
+    expect((await call('shop_place', { lines })).structuredContent).to.deep.equal({ total: '2', tags: ['2026'] });
+    expect((await call('shop_place', { lines: [{ ...lines[0], count: 0 }] })).isError).to.equal(true);
+    expect(text(await call('shop_walk', { tree: { name: 'a', children: [] }, pair: [1, 'b'] }))).to.equal('a,1,b,0');
+    expect((await client.readResource({ uri: 'shop://orders/4' })).contents[0].text).to.equal('Order 5');
+    const ref = { type: 'ref/prompt', name: 'shop_thank' };
+    const { completion } = await client.complete({ ref, argument: { name: 'who', value: 'A' } });
+    expect(completion.values).to.deep.equal(['Ann']);
+  });
+});

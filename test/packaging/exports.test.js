@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { projectAt, root } from '../support/project.js';
+
+const PUBLIC = {
+  '@class2mcp/core': `McpArg McpComplete McpContext McpIgnore McpPrompt McpResource McpTool Tool ToolError ToolParam
+    ToolScan createMcpApp defineConfig defineParser`,
+  '@class2mcp/core/testing': 'connect testParser',
+  '@class2mcp/parsers-jsdoc': 'default',
+  '@class2mcp/redis': 'redisStore',
+};
+
+describe('the public surface', () => {
+  for (const [specifier, names] of Object.entries(PUBLIC)) {
+    it(`of ${specifier} is what was promised, and no more`, async () => {
+      expect(Object.keys(await import(specifier))).to.have.members(names.split(/\s+/));
+    });
+  }
+
+  it('has a config schema that is in step with the options', async () => {
+    const checkout = projectAt(root);
+    const published = readFileSync(join(root, 'packages/core/config.schema.json'), 'utf8');
+    expect(JSON.parse(await checkout.succeed(checkout.node('scripts/config-schema.js')))).to.deep.equal(
+      JSON.parse(published),
+    );
+  });
+
+  it("has each package's outside dependencies at the root too, where a git install looks", () => {
+    const read = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8')).dependencies;
+    const own = Object.values(read('.')).filter((range) => range.startsWith('file:'));
+    const wanted = own.flatMap((range) => Object.entries(read(range.slice('file:'.length))));
+    expect(read('.')).to.include(Object.fromEntries(wanted.filter(([name]) => !name.startsWith('@class2mcp/'))));
+  });
+});
