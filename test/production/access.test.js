@@ -185,6 +185,14 @@ describe('who may use what', () => {
     for (const stream of streams) stream.close();
   });
 
+  it('ends a stream of notices when its token expires', async () => {
+    const verify = (token) => ({ ...authOf(token), expiresAt: Date.now() / 1000 + 2 });
+    const { url } = await (await bank.open({ auth: { ...OPTIONS.auth, verify } })).listen({ port: 0 });
+    const stream = await listenTo(url, ['bank://vault'], as('ann'));
+    expect(stream.status).to.equal(200);
+    await stream.ended;
+  });
+
   it('takes a confirmation only from the caller who was asked', async () => {
     const { url } = await (await bank.open(OPTIONS)).listen({ port: 0 });
     const { requestState } = (await callTool(url, 'bank_shut', {}, as('ann'))).result;

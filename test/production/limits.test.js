@@ -65,6 +65,11 @@ describe('a server with a heap of 256 MB', () => {
       for (const { result } of answers) expect(text(result)).to.equal('taken');
     });
 
+    it('answers briefly when each of a million values is wrong', async () => {
+      const { result } = await callTool(server.url, 'bank_total', { cents: Array(1_300_000).fill({}) });
+      expect([result.isError, text(result).length < 10_000]).to.deep.equal([true, true]);
+    });
+
     it('refuses a result that is too large, from a tool or a resource', async () => {
       const { result } = await callTool(server.url, 'bank_fill', { bytes: 100 * MIB });
       expect([result.isError, text(result)]).to.satisfy(
@@ -164,6 +169,14 @@ describe('a server with a heap of 256 MB', () => {
       }
       expect((await callTool(url, 'bank_slow', { ms: 5000 }, from('192.0.2.4'))).body).to.include('300 ms');
     });
+  });
+
+  it('goes on answering failures when nothing reads its log any more', async () => {
+    const server = await listen({});
+    server.child.stderr.destroy();
+    for (let count = 0; count < 5; count++) {
+      expect((await callTool(server.url, 'bank_crash', { pin: '1' })).result.isError).to.equal(true);
+    }
   });
 
   it('over stdio names each limit, and answers the lines that follow', async () => {

@@ -107,7 +107,7 @@ describe('the limit on rate', () => {
 describe('the store of one process', () => {
   it('forgets the oldest callers rather than grow', () => {
     const store = createMemoryStore(10);
-    for (let caller = 0; caller < 30; caller++) store.count(String(caller), 60_000);
+    for (let caller = 0; caller < 30; caller++) void store.count(String(caller), 60_000);
     expect([store.count('29', 60_000).calls, store.count('0', 60_000).calls]).to.deep.equal([2, 1]);
   });
 

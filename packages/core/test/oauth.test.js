@@ -122,7 +122,7 @@ describe("an issuer's keys", () => {
     await admit(gate, await (await issuer.addKey({ kid: 'one' }))());
     const token = await (await issuer.addKey({ kid: 'unknown', published: false }))();
     const header = (name) => ({ host: 'localhost', authorization: `Bearer ${token}` })[name];
-    const burst = () => Array.from({ length: 50 }, () => gate.admit({ method: 'POST', path: '/mcp', header }));
+    const burst = () => Array.from({ length: 50 }, async () => gate.admit({ method: 'POST', path: '/mcp', header }));
     const log = await captureStderr(() => Promise.all(burst()));
     expect([log.length, issuer.requests]).to.deep.equal([50, 2]);
   });

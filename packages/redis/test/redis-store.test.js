@@ -23,7 +23,8 @@ describe('redisStore, with no Redis', () => {
 
   it('connects only when used, then refuses to spend, and still tells its own listeners', async () => {
     let connections = 0;
-    const server = createServer((socket) => socket.destroy(void connections++)).listen(0, '127.0.0.1');
+    const server = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    server.on('connection', () => connections++);
     await once(server, 'listening');
     const url = `redis://:p%40ss-secret@127.0.0.1:${server.address().port}`;
     await redisStore(url).close();

@@ -12,6 +12,7 @@ export class Bank {
   @McpTool() whoami(context: McpContext): string { return \`\${context.auth?.extra?.sub}: \${context.auth?.scopes}\`; }
   @McpTool() take(value: unknown): string { return 'taken'; }
   @McpTool() list(items: unknown[]): string { return 'listed'; }
+  @McpTool() total(cents: number[]): string { return 'added'; }
   @McpTool() deposit(cents: number): string { return 'deposited'; }
   @McpTool() fill(bytes: number): string { return 'x'.repeat(bytes); }
   @McpTool() crash(pin: string): string { throw new Error('The vault is jammed.'); }
@@ -50,7 +51,7 @@ export async function buildBank(files) {
 /** Keeps what apps in this process log out of the test report. */
 export function muteStderr() {
   before(() => void (process.stderr.write = () => true));
-  after(() => void delete process.stderr.write);
+  after(() => delete process.stderr.write);
 }
 
 /** Listens with `server` on loopback, and gives its origin. */

@@ -24,7 +24,7 @@ export type Admission = { reply: Reply } | { reply?: undefined; caller: Caller; 
 /** Decides, before any body is read, whether an HTTP request gets in. It writes the log line of each refusal. */
 export interface Gate {
   /** Whether this is the path of the protected-resource metadata, which `admit` answers. */
-  owns(path: string): boolean;
+  owns(this: void, path: string): boolean;
   /** Host, Origin, CORS, the metadata, then the token. At once, unless there is a token to check. */
   admit(request: GateRequest): Awaitable<Admission>;
   /** Only the Host and Origin checks, for a page that needs no token. */

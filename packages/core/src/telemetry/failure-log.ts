@@ -64,6 +64,13 @@ function describeSafely(error: unknown): LoggedError {
   }
 }
 
+function ignore(): void {}
+
+/** A failed write is followed by an `error` event, which would let any caller's mistake end the process. */
+function outliveClosedPipe(error: Error | null | undefined): void {
+  if (error) process.stderr.off('error', ignore).on('error', ignore);
+}
+
 /** Writes one line of JSON to stderr, and returns the reference that finds it. Never throws. */
 export function logFailure(failure: Failure, token = failure.caller?.auth?.token): string {
   const { event, kind, name, caller, message } = failure;
@@ -83,6 +90,6 @@ export function logFailure(failure: Failure, token = failure.caller?.auth?.token
     error: thrown ? describeSafely(failure.error) : undefined,
   };
   const json = JSON.stringify(line, (_, value: unknown) => (typeof value === 'string' ? redact(value, token) : value));
-  process.stderr.write(`${json}\n`);
+  process.stderr.write(`${json}\n`, outliveClosedPipe);
   return reference;
 }
