@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { extname } from 'node:path';
 import type { Status } from '../../page/src/model.js';
-import { KEY_HEADER } from './messages.js';
 import { createForward } from './proxy/forward.js';
 import type { Reloader } from './reloader.js';
 import { excerptOf, shownProblem } from './shown-problem.js';
@@ -84,9 +83,6 @@ export function createDevServer(reloader: Reloader): Server {
         .end('class2mcp dev answers only its own page, on loopback.\n');
     } else if (asset) response.writeHead(200, { 'content-type': asset.type }).end(asset.body);
     else if (path === '/api/status') streamStatus(reloader, response);
-    else
-      forward(request, response, { [KEY_HEADER]: isApi ? reloader.serving?.version.key : undefined }).catch(() =>
-        response.destroy(),
-      );
+    else forward(request, response, isApi).catch(() => response.destroy());
   });
 }

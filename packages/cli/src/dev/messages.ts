@@ -11,7 +11,7 @@ export interface LoadOrder {
 export type ToChild = { type: 'load'; order: LoadOrder; key: string } | { type: 'announce' } | { type: 'retire' };
 
 export type FromChild =
-  | { type: 'ready'; port: number; summary: string }
+  | { type: 'ready'; port: number; pagePort: number; summary: string }
   | { type: 'failed'; problems: Problem[] }
   /** Files, folders and globs that the project was made from, wherever they are. */
   | { type: 'uses'; files: string[] };

@@ -8,6 +8,7 @@ export interface Serving {
   /** Unlike the version's key, no secret. */
   id: string;
   port: number;
+  pagePort: number;
   summary: string;
   loadMs: number;
 }
@@ -59,9 +60,9 @@ export class Reloader extends EventEmitter<Events> {
     setTimeout(() => this.#closed || (this.#spare ??= this.#start()), WARM_DELAY_MS);
     if (loaded.type === 'failed') return this.#fail(loaded.problems);
 
-    const { port, summary } = loaded;
+    const { port, pagePort, summary } = loaded;
     const [previous, since] = [this.serving, Date.now()];
-    this.serving = { version, id: `${since}-${port}`, port, summary, loadMs: performance.now() - started };
+    this.serving = { version, id: `${since}-${port}`, port, pagePort, summary, loadMs: performance.now() - started };
     this.problems = [];
     this.emit('loaded', this.serving);
     this.emit('status');

@@ -34,7 +34,7 @@ async function obey(message: ToChild): Promise<void> {
   if (message.type === 'retire') return Promise.resolve(version?.close()).finally(() => process.exit());
   const project = await load({ paths: message.order.paths, flags: { config: message.order.config } });
   version = await serveVersion(project, message.key);
-  await send({ type: 'ready', port: version.port, summary: version.summary });
+  await send({ type: 'ready', port: version.port, pagePort: version.pagePort, summary: version.summary });
   await send({ type: 'uses', files: [project.root, ...(project.options.scan ?? []), ...(await loadedFiles())] });
 }
 

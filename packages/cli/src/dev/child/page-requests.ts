@@ -1,4 +1,4 @@
-import { isRecord, messageOf } from '@class2mcp/core/internal';
+import { isRecord } from '@class2mcp/core/internal';
 import type { ServedApp } from '@class2mcp/core/internal/serve';
 import { UriTemplate } from '@class2mcp/core/internal/tooling';
 import type { PageMessage, PageRequest } from '../../../page/src/model.js';
@@ -84,24 +84,8 @@ async function asCaller(apps: PageApps, request: PageRequest, signal: AbortSigna
   }
 }
 
-/** Runs one round of a call for the page. The answer is a line of JSON for each notification, then the response. */
-export function answerPage(apps: PageApps, incoming: Request): Response {
-  const done = new AbortController();
-  const start = (lines: ReadableStreamDefaultController<Uint8Array>): void => {
-    const tell: Tell = (message) => {
-      if (done.signal.aborted) return;
-      lines.enqueue(Buffer.from(`${JSON.stringify(message)}\n`));
-      if (message.method) return;
-      lines.close();
-      done.abort();
-    };
-    const run = async (): Promise<void> => {
-      const request = (await incoming.json()) as PageRequest;
-      if (request.headers.length > 0) await asCaller(apps, request, done.signal, tell);
-      else await asOwner(apps.owned, messageFor(request), done.signal, tell);
-    };
-    run().catch((error: unknown) => tell({ error: { message: messageOf(error) } }));
-  };
-  const body = new ReadableStream({ start, cancel: () => done.abort() });
-  return new Response(body, { headers: { 'content-type': 'application/x-ndjson' } });
+/** Runs one round of a call for the page. */
+export function runForPage(apps: PageApps, request: PageRequest, signal: AbortSignal, tell: Tell): Promise<void> {
+  if (request.headers.length > 0) return asCaller(apps, request, signal, tell);
+  return asOwner(apps.owned, messageFor(request), signal, tell);
 }

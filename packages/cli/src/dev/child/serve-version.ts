@@ -1,11 +1,12 @@
 import type { LoadedProject } from '@class2mcp/core/internal/describe';
-import { createApp, emptyRegistry, type ExtraRoute } from '@class2mcp/core/internal/serve';
+import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
 import { createRegistry } from '@class2mcp/core/internal/start';
 import { counted } from '../../check/counted.js';
-import { KEY_HEADER } from '../messages.js';
+import { servePage } from './page-server.js';
 
 export interface ServedVersion {
   port: number;
+  pagePort: number;
   summary: string;
   announce(): void;
   close(): Promise<void>;
@@ -19,20 +20,6 @@ export async function serveVersion(project: LoadedProject, key: string): Promise
   await made?.check();
   const registry = made ?? emptyRegistry();
 
-  const route = (path: string, respond: (request: Request) => Promise<Response>): ExtraRoute => ({
-    matches: (asked) => asked === path,
-    open: true,
-    respond: (request) =>
-      request.headers.get(KEY_HEADER) === key ? respond(request) : new Response(null, { status: 404 }),
-  });
-  const routes = [
-    route('/api/catalog', async () =>
-      Response.json((await import('./shown-catalog.js')).shownCatalog(project, registry)),
-    ),
-    route('/api/request', async (request) =>
-      (await import('./page-requests.js')).answerPage({ served, owned }, request),
-    ),
-  ];
   const owned = createApp(registry, {
     ...options,
     errors: 'exposed',
@@ -41,7 +28,6 @@ export async function serveVersion(project: LoadedProject, key: string): Promise
     search: false,
   });
   const served = createApp(registry, options, {
-    routes,
     changing: true,
     onClose: () => owned.close().then(() => made?.close()),
   });
@@ -51,6 +37,7 @@ export async function serveVersion(project: LoadedProject, key: string): Promise
   const parts = Object.entries(sizes).flatMap(([noun, size]) => (size > 0 ? counted(size, noun) : []));
   return {
     port: Number(new URL(url).port),
+    pagePort: await servePage(project, registry, { served, owned }, key),
     summary: parts.join(', ') || 'nothing ("enabled" is false)',
     announce: () => served.replace(registry),
     close: served.close,

@@ -1,11 +1,12 @@
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream';
+import { KEY_HEADER } from '../messages.js';
 import type { Reloader } from '../reloader.js';
 import { endToEnd, type Exchange, open } from './exchange.js';
 import { Sessions } from './sessions.js';
 import { Streams } from './streams.js';
 
-export type Forward = (request: IncomingMessage, response: ServerResponse, more?: IncomingHttpHeaders) => Promise<void>;
+export type Forward = (request: IncomingMessage, response: ServerResponse, forPage: boolean) => Promise<void>;
 
 /** The requests that are made again are all far smaller. */
 const MAX_KEPT_BYTES = 256 * 1024;
@@ -29,9 +30,10 @@ export function createForward(reloader: Reloader): Forward {
   const streams = new Streams(sessions);
   reloader.on('loaded', ({ port, version }) => void streams.moveTo(port).then(() => version.announce()));
 
-  return async (request, response, more) => {
-    const port = reloader.serving?.port;
-    if (!port) return unavailable(response, 'The project has not loaded. class2mcp dev shows why.');
+  return async (request, response, forPage) => {
+    const { serving } = reloader;
+    if (!serving) return unavailable(response, 'The project has not loaded. class2mcp dev shows why.');
+    const [port, more] = forPage ? [serving.pagePort, { [KEY_HEADER]: serving.version.key }] : [serving.port];
     const exchange: Exchange = { method: request.method, path: request.url, headers: { ...request.headers, ...more } };
     const upstream = open(port, { ...exchange, headers: await sessions.headersFor(port, exchange.headers) });
     upstream.on('error', () => unavailable(response, "The project's process ended before it answered."));
