@@ -13,6 +13,8 @@ interface Setting {
 
 const PREFIX = 'plugin.mcp.';
 const KEYS = ['enabled', 'scope', 'parser.des', 'parser.param', 'parser.params'];
+/** Switches that have no counterpart, since what they turn on is always on. */
+const ALWAYS_ON = /^((tool|resource|prompt|complete|root)\.enabled|parser\.strict)$/;
 
 /** Spring reads nested and dotted keys alike, in any letter case. */
 function settingsOf(document: DataFile, value = document.value, path: string[] = []): Setting[] {
@@ -65,17 +67,18 @@ export function readApplicationYml(file: string): DataFile | undefined {
     }
     for (const setting of ours) {
       const key = setting.key.slice(PREFIX.length);
+      if (ALWAYS_ON.test(key)) {
+        if (choose(setting, { true: true, false: key === 'parser.strict' })) continue;
+        throw wrong(setting, 'true, since a whole kind cannot be switched off. Use @McpIgnore() or "exclude"');
+      }
       if (!KEYS.includes(key)) {
         const known = KEYS.map((each) => PREFIX + each);
-        throw new ProjectError({
-          ...unknownKey([setting.key], known, () => setting.location),
-          message: `There is no option "${setting.key}".`,
-        });
+        throw new ProjectError(unknownKey([setting.key], known, () => setting.location));
       }
       const chain = key === 'parser.des' ? 'description' : 'parameter';
       if (key === 'enabled') options.enabled = choose(setting, { true: true, false: false });
       else if (key === 'scope') options.expose = choose(setting, { interface: 'routes', custom: 'marked' } as const);
-      else (options.parsers ??= {})[chain] = listOf(setting);
+      else if (listOf(setting).length > 0) (options.parsers ??= {})[chain] = listOf(setting);
       places.set(key.startsWith('parser') ? chain : key, setting.location);
     }
   }

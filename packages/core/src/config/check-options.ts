@@ -21,7 +21,7 @@ export function unknownKey(path: PropertyKey[], known: string[], locate: Locate)
   return {
     code: 'unknown-option',
     location: locate(path),
-    message: `There is no option "${z.core.toDotPath(path)}".`,
+    message: `There is no option "${path.join('.')}".`,
     fix: `${didYouMean(String(path.at(-1)), known)}The options here are ${known.join(', ')}.`,
   };
 }
