@@ -1,32 +1,5 @@
-import { openCatalog } from './built/open-catalog.js';
-import { createRegistry } from './call/create-registry.js';
-import { checkOptions } from './config/check-options.js';
 import type { McpAppOptions } from './config/options.js';
-import { sayDisabled } from './list-project.js';
-import type { CatalogData, OpenCatalog } from './model/catalog.js';
-import { createApp } from './serve/app.js';
-import type { McpApp, ServedApp } from './serve/contract.js';
-import { emptyRegistry } from './serve/empty-registry.js';
-
-interface Startable {
-  options: McpAppOptions;
-  identity: CatalogData['identity'];
-  /** None with `enabled: false`. */
-  catalog?: OpenCatalog;
-}
-
-/** Makes the application of a loaded project, or throws if a call could not be made. */
-export async function startApp({ options, identity, catalog }: Startable): Promise<ServedApp> {
-  const { name = identity.name, version = identity.version, instructions = identity.instructions } = options;
-  const served = { ...options, name, version, instructions };
-  if (!catalog) {
-    sayDisabled();
-    return createApp(emptyRegistry(), served);
-  }
-  const registry = createRegistry(catalog, options);
-  await registry.check();
-  return createApp(registry, served, { onClose: () => registry.close() });
-}
+import type { McpApp } from './serve/contract.js';
 
 /**
  * Makes an MCP server of classes. Without `catalog`, it reads the config file and then the source.
@@ -37,13 +10,7 @@ export async function startApp({ options, identity, catalog }: Startable): Promi
  * await app.serveStdio();
  * ```
  */
-export async function createMcpApp(given: McpAppOptions = {}): Promise<McpApp> {
-  const options = checkOptions(given);
-  if (!options.catalog) return startApp(await (await import('./catalog/load-project.js')).loadProject(options));
-  const catalog = openCatalog(options.catalog, options);
-  return startApp({
-    options,
-    identity: catalog.data.identity,
-    catalog: options.enabled === false ? undefined : catalog,
-  });
+export async function createMcpApp(options: McpAppOptions = {}): Promise<McpApp> {
+  // Not imported above, so that code which only uses the decorators does not load the SDK.
+  return (await import('./start-app.js')).startFromOptions(options);
 }

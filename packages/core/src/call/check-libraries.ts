@@ -10,6 +10,7 @@ import { isKnownToTransformer } from './transformer.js';
 /** The classes whose decorators a call would silently skip, because their library's registry cannot be read. */
 export function unreadableRegistries(catalog: OpenCatalog): Problem[] {
   const { entries, types, classes } = catalog.data;
+  if (!types.some((type) => type.kind === 'object' && type.class !== undefined)) return [];
   const classesIn = (roots: Shape[]): Set<number> =>
     new Set(
       [...reachable(roots, types)].flatMap((id) => (types[id]!.kind === 'object' ? (types[id]!.class ?? []) : [])),

@@ -61,7 +61,7 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
       const problems: Problem[] = unreadableRegistries(catalog);
       const served = new Set(direct.filter((entry) => !entry.static).map((entry) => entry.class));
       const checks = [
-        ...[...tools.values()].map((tool) => () => tool.check()),
+        ...[...tools.values()].flatMap((tool) => tool.check ?? []),
         ...(hasRoutes ? [async () => (await shared.routeCaller()).check()] : []),
         ...[...served].map((index) => async () => shared.instances.check(index)),
       ];

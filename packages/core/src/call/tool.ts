@@ -15,8 +15,8 @@ import { DONE, planToolResults, structured } from './results/tool-result.js';
 import { type Shared, talks } from './shared.js';
 
 export interface CheckedTool extends ToolOperation {
-  /** Throws a `ProjectError` if the tool's own `input` or `output` cannot be used. */
-  check(): Promise<void>;
+  /** For a tool with its own `input` or `output`. Throws a `ProjectError` if one cannot be used. */
+  check?(this: void): Promise<void>;
 }
 
 function valueOf(answer: RouteAnswer): unknown {
@@ -42,15 +42,14 @@ export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
   const define = (era: Era): Tool => {
     const { name, title, description, annotations } = entry;
     const schema = outputSchema();
-    const members = {
+    return {
       name,
-      title,
+      ...(title !== undefined && { title }),
       description,
       inputSchema: inputSchema(),
-      outputSchema: schema && era === 'legacy' && schema.type !== 'object' ? wrapAsResult(schema) : schema,
-      annotations,
-    };
-    return Object.fromEntries(Object.entries(members).filter(([, value]) => value !== undefined)) as Tool;
+      ...(schema && { outputSchema: era === 'legacy' && schema.type !== 'object' ? wrapAsResult(schema) : schema }),
+      ...(annotations && { annotations }),
+    } as Tool;
   };
   const definitions: Partial<Record<Era, Tool>> = {};
 
@@ -67,6 +66,13 @@ export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
   const callMethod = ({ values }: Bound, context: CallContext, era: Era): Awaitable<CallToolResult> =>
     andThen(shared.invoke(entry, values, context), (value) => results().send(value, era));
 
+  const check = async (): Promise<void> => {
+    if (input) inputSchema();
+    output?.json();
+    await input?.parser();
+    await output?.parser();
+  };
+
   const call = entry.route ? callRoute : callMethod;
   return {
     kind: 'tool',
@@ -80,11 +86,6 @@ export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
       andThen(binder(), (bind) =>
         andThen(bind(args), (bound) => ({ arguments: bound.json, run: (context, era) => call(bound, context, era) })),
       ),
-    async check() {
-      if (input) inputSchema();
-      output?.json();
-      await input?.parser();
-      await output?.parser();
-    },
+    check: input || output ? check : undefined,
   };
 }

@@ -1,2 +1,2 @@
 export { createRegistry } from '../call/create-registry.js';
-export { startApp } from '../create-app.js';
+export { startApp } from '../start-app.js';

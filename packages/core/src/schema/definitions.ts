@@ -1,8 +1,19 @@
 import type { TypeTable } from '../model/shape.js';
-import { type AnyShape, flatten, mentions } from './type-graph.js';
+import { type AnyShape, flatten, mentions, partsOf } from './type-graph.js';
 
 /** How many subschemas writing shared types out in full may add, before they get a `$ref` too. */
 const REPETITION_BUDGET = 2000;
+
+const NONE: ReadonlySet<number> = new Set();
+
+/** What is left of `budget` once a shape is written out in full: below zero if it is too large, or recursive. */
+function leftAfter(shape: AnyShape, types: TypeTable, budget: number): number {
+  if (shape.kind === 'ref') return leftAfter(types[shape.id]!, types, budget - 1);
+  const parts = partsOf(shape);
+  let left = budget - 1;
+  for (let at = 0; at < parts.length && left >= 0; at++) left = leftAfter(parts[at]!, types, left);
+  return left;
+}
 
 /** The types below `root` that contain themselves, by Tarjan's strongly connected components. */
 function recursiveTypes(root: AnyShape, types: TypeTable): Set<number> {
@@ -31,7 +42,9 @@ function recursiveTypes(root: AnyShape, types: TypeTable): Set<number> {
  * The types that one schema puts in `$defs`: the recursive ones, and shared ones only where writing them out at each
  * use would multiply the schema's size.
  */
-export function typesToDefine(root: AnyShape, types: TypeTable): Set<number> {
+export function typesToDefine(root: AnyShape, types: TypeTable): ReadonlySet<number> {
+  // Nearly every schema is small, and a first `tools/list` writes them all.
+  if (leftAfter(root, types, REPETITION_BUDGET / 10) >= 0) return NONE;
   const defined = recursiveTypes(root, types);
   const sizes = new Map<number, number>();
   const shared = new Set<number>();

@@ -100,10 +100,11 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
     const typed = write(withoutUndefined(field.shape));
     const own = isOpen?.(object, field) ? { anyOf: [typed, {}] } : typed;
     // A client checks a result against its schema, and nothing holds a result to the rules for input.
-    const schema = withKeywords(own, isInput ? field.schema : splitKeywords(field.schema).notes);
+    const schema = withKeywords(own, isInput ? field.schema : field.schema && splitKeywords(field.schema).notes);
     const text = field.description ?? (field.schema?.description as string | undefined);
     if (!text) return schema;
-    return { ...schema, description: typeof own.description === 'string' ? `${text} (${own.description})` : text };
+    schema.description = typeof own.description === 'string' ? `${text} (${own.description})` : text;
+    return schema;
   };
 
   const object = (shape: ObjectShape): JsonSchema => {

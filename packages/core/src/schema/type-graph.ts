@@ -14,8 +14,10 @@ export function partsOf(shape: AnyShape): Shape[] {
       return shape.rest ? [...shape.items, shape.rest] : shape.items;
     case 'union':
       return shape.members;
-    case 'object':
-      return [...shape.fields.map((field) => field.shape), ...(shape.rest ? [shape.rest] : [])];
+    case 'object': {
+      const parts = shape.fields.map((field) => field.shape);
+      return shape.rest ? [...parts, shape.rest] : parts;
+    }
     default:
       return [];
   }
