@@ -18,7 +18,7 @@ const ladder = (depth) => [
   `export interface Step${depth} { at: Date }`,
 ];
 
-const SOURCE = `import { McpTool } from '@class2mcp/core';
+const SOURCE = `import { McpResource, McpTool } from '@class2mcp/core';
 import type { Item as Other } from './other.js';
 ${[...ring('Small', 20), ...ring('Large', 200), ...ladder(40)].join('\n')}
 export interface Item { name: string; parts?: Item[] }
@@ -30,6 +30,7 @@ export class G {
   @McpTool({ name: 'shared' }) shared(from: Step38, to: Step38): void {}
   @McpTool({ name: 'twins' }) twins(one: Item, other: Other): void {}
   @McpTool({ name: 'chain' }) chain(chain: Chain): string { return 'ok'; }
+  @McpResource({ uri: 'g://chain' }) sent(): Chain { let chain: Chain = { b: 1 }; for (let n = 0; n < 50; n++) chain = { next: chain, a: 0, b: 1 } as never; return chain; }
 }`;
 
 describe('graphs of types', () => {
@@ -64,5 +65,9 @@ describe('graphs of types', () => {
     const chain = (last) => ({ chain: range(50).reduce((next) => ({ next, b: 1 }), last) });
     expect(text(await server.call('chain', chain({ b: '1' })))).to.equal('ok');
     expect(text(await server.call('chain', chain({ b: 'x' })))).to.match(/(\.next){50}\.b: must be a number, not "x"$/);
+  });
+  it('sends a deep value of such a union', async () => {
+    const { contents } = await server.client.readResource({ uri: 'g://chain' });
+    expect(JSON.parse(contents[0].text)).to.deep.equal(range(50).reduce((next) => ({ next, b: 1 }), { b: 1 }));
   });
 });

@@ -28,7 +28,6 @@ export class OwnJson extends User { toJSON() { return instanceToPlain(this); } }
 export class Money { constructor(private cents: number) {} toJSON(): string { return this.cents + 'c'; } }
 export class Faulty { get id(): number { throw new Error('secret'); } }
 export interface Tree { name: string; children: Tree[] }
-export type Chain = { next?: Chain; a: string } | { next?: Chain; b: number };
 const cycle = (): Tree => { const tree: Tree = { name: 'a', children: [] }; tree.children.push(tree, tree); return tree; };
 let subscribed = false;
 export class R {
@@ -46,7 +45,6 @@ export class R {
   @McpTool() ownJson(): User { return new OwnJson(); }
   @McpTool() price(): { total: Money } { return { total: new Money(5) }; }
   @McpTool() widest(): { id: number } | { id: number; name: string } { return { id: 1, name: 'a', token: 'secret' } as never; }
-  @McpTool() chain(): Chain { let chain: Chain = { b: 1 }; for (let n = 0; n < 60; n++) chain = { next: chain, b: 1, a: 0 } as never; return chain; }
   @McpTool() keys(): Record<string, number> { return JSON.parse('{"__proto__":1,"constructor":2}'); }
   @McpTool() lookalike(): { content: { type: string; text: string }[] } { return { content: [{ type: 'text', text: 'a' }] }; }
   @McpTool() whole(): CallToolResult { return { content: [{ type: 'text', text: 'no' }], isError: true }; }
@@ -132,7 +130,6 @@ for (const era of ERAS) {
     });
     it('keeps all that the best member of a union declares', async () => {
       expect(await data('widest')).to.deep.equal({ id: 1, name: 'a' });
-      expect(JSON.stringify(await data('chain')).match(/"b"/g)).to.have.length(61);
     });
     it('sends __proto__ and constructor as plain keys', async () => {
       expect(text(await call('keys'))).to.equal('{"__proto__":1,"constructor":2}');
