@@ -78,8 +78,8 @@ export class Inspector {
     return { script, line, column, before };
   }
 
-  /** Every function on the heap. */
-  liveFunctions(): Class[] {
+  /** Every class on the heap. V8's own function that sets a class's fields has its name, but no prototype. */
+  liveClasses(): Class[] {
     const { objects } = this.#post<Runtime.QueryObjectsReturnType>('Runtime.queryObjects', {
       prototypeObjectId: this.#idOf(Function.prototype),
     });
@@ -87,7 +87,9 @@ export class Inspector {
       objectId: objects.objectId,
       functionDeclaration: `function () { globalThis.${HANDOVER} = this; }`,
     });
-    return (holder[HANDOVER] as unknown[]).filter((value) => typeof value === 'function') as Class[];
+    return (holder[HANDOVER] as unknown[]).filter(
+      (value) => typeof value === 'function' && Object.hasOwn(value, 'prototype'),
+    ) as Class[];
   }
 
   #idOf(value: object): string | undefined {

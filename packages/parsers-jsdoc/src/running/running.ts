@@ -64,7 +64,7 @@ export class Running {
   /** Finds a class on the heap, without importing anything. */
   findLive(declared: SourceClass): Class | undefined {
     return Inspector.use((inspector) => {
-      this.#live ??= inspector.liveFunctions();
+      this.#live ??= inspector.liveClasses();
       const named = this.#live.filter((target) => isNamed(declared, ownName(target)));
       return named.find((target) => this.#declarationOf(inspector, target) === declared);
     });
