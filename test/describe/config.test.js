@@ -24,7 +24,9 @@ describe('the config', () => {
 export default defineConfig(${JSON.stringify(order)});`,
     },
     CommonJS: { 'class2mcp.config.cjs': `module.exports = ${JSON.stringify(order)};` },
-    'application.yml, nested': { 'application.yml': 'plugin:\n  mcp:\n    tool: { enabled: true }\n    parser:\n      des: [JAVADOC, TOOL]\n' },
+    'application.yml, nested': {
+      'application.yml': 'plugin:\n  mcp:\n    tool: { enabled: true }\n    parser:\n      des: [JAVADOC, TOOL]\n',
+    },
     'application.yml, dotted and with commas': {
       'application.yml':
         'server.port: 1\n---\nplugin.mcp.scope: CUSTOM\nplugin.mcp.parser.des: ${NOT_SET:JAVADOC}, TOOL',

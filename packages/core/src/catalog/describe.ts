@@ -18,7 +18,7 @@ export interface Description {
   /** In step with the catalog's classes. */
   reached: Reached[];
   /** With `wanted`, of those entries only. */
-  explain(wanted?: (entry: { name: string; method: string }) => boolean): Explanation;
+  explain(this: void, wanted?: (entry: { name: string; method: string }) => boolean): Explanation;
 }
 
 /** A parser's own failure stops the start even on a swept method: it may have had something to hide. */

@@ -17,18 +17,17 @@ export interface Filters {
 }
 
 export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclude'>): Filters {
-  const tracked = (option: 'include' | 'exclude') => {
-    const match = globMatcher(options[option] ?? []);
-    const unmatched = new Set(options[option]);
-    return {
-      first: (label: string): string | undefined => match(label).filter((glob) => (unmatched.delete(glob), true))[0],
-      unmatched: () => [...unmatched].map((glob) => ({ option, glob })),
-    };
+  const matchers = { include: globMatcher(options.include ?? []), exclude: globMatcher(options.exclude ?? []) };
+  const idle = { include: new Set(options.include), exclude: new Set(options.exclude) };
+  const firstMatch = (option: 'include' | 'exclude', label: string): string | undefined => {
+    const globs = matchers[option](label);
+    for (const glob of globs) idle[option].delete(glob);
+    return globs[0];
   };
-  const [include, exclude] = [tracked('include'), tracked('exclude')];
   return {
-    includes: (label) => !options.include || include.first(label) !== undefined,
-    excludes: exclude.first,
-    unmatched: () => [...include.unmatched(), ...exclude.unmatched()],
+    includes: (label) => !options.include || firstMatch('include', label) !== undefined,
+    excludes: (label) => firstMatch('exclude', label),
+    unmatched: () =>
+      (['include', 'exclude'] as const).flatMap((option) => [...idle[option]].map((glob) => ({ option, glob }))),
   };
 }

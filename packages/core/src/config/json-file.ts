@@ -6,7 +6,7 @@ import { readTextFile } from './text-file.js';
 export interface DataFile {
   value: unknown;
   /** The place of the key at `path`, or of the nearest one above it. */
-  locate(path: PropertyKey[]): Location;
+  locate(this: void, path: PropertyKey[]): Location;
 }
 
 function locationAt(file: string, text: string, offset: number): Location {

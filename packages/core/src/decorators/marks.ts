@@ -1,8 +1,11 @@
 // Before any decorated class is defined, or the compiler's `design:*` metadata is dropped.
 import 'reflect-metadata';
 import type * as Options from './options.js';
-import { type Decorator, recording } from './recording.js';
+import { recording } from './recording.js';
 import type { ValueRecord } from './records.js';
+
+/** Not exported, so that a user's own declarations can spell it out. */
+type Decorator = (target: object | undefined, context?: unknown, detail?: unknown) => void;
 
 /**
  * Serves a method as a tool.

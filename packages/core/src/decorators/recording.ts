@@ -1,9 +1,6 @@
 import { ProjectError } from '../errors/problem.js';
 import { type ClassRecord, type MemberRecord, openRecord, type ValueRecord } from './records.js';
 
-/** Serves as a legacy and as a standard decorator. */
-export type Decorator = (target: object | undefined, context?: unknown, detail?: unknown) => void;
-
 interface StandardContext {
   kind: string;
   name?: string | symbol;
@@ -14,9 +11,9 @@ interface StandardContext {
 
 /** What a decorator may be put on, and what it then records. */
 interface Places {
-  class?(record: ClassRecord): void;
-  member?(record: MemberRecord): void;
-  parameter?(record: ValueRecord): void;
+  class?(record: ClassRecord): unknown;
+  member?(record: MemberRecord): unknown;
+  parameter?(record: ValueRecord): unknown;
 }
 
 interface Site {
@@ -47,8 +44,11 @@ function memberOf(record: ClassRecord, member: string, isStatic = false): Member
   return members.get(member)!;
 }
 
-/** Makes the decorator called `name`. */
-export function recording(name: string, places: Places): Decorator {
+/** Makes the decorator called `name`, which serves as a legacy and as a standard one. */
+export function recording(
+  name: string,
+  places: Places,
+): (target: object | undefined, context?: unknown, detail?: unknown) => void {
   return (target, context, detail) => {
     const { holder, member, isStatic, index } = siteOf(target, context, detail);
     if (!holder) {

@@ -74,8 +74,11 @@ export interface Parser {
   parseParameter?(parameter: ParameterInfo): ParameterFacts | undefined;
 }
 
-/** Makes a parser from the `options` that the config gives it, or from `{}`. */
-export type ParserFactory<Options = Record<string, unknown>> = (options: Options) => Awaitable<Parser>;
+/**
+ * Makes a parser from the `options` that the config gives it, or from `{}`. Not exported, so that a plugin's own
+ * declarations can spell it out.
+ */
+type ParserFactory<Options> = (options: Options) => Awaitable<Parser>;
 
 /**
  * Types the default export of a plugin.

@@ -1,5 +1,5 @@
-import type { Class } from '../model/json.js';
-import type { MethodFacts, ParameterFacts, Parser, ParserFactory } from '../parsers/contract.js';
+import type { Awaitable, Class } from '../model/json.js';
+import type { MethodFacts, ParameterFacts, Parser } from '../parsers/contract.js';
 
 /** What one parser says of a method. A parameter or property that it says nothing of is not listed. */
 export interface ParserReport extends MethodFacts {
@@ -19,7 +19,7 @@ export interface ParserReport extends MethodFacts {
  * ```
  */
 export async function testParser(
-  parser: Parser | ParserFactory<never>,
+  parser: Parser | ((options: never) => Awaitable<Parser>),
   target: Class,
 ): Promise<Record<string, ParserReport>> {
   const { reportParser } = await import('../catalog/parser-report.js');
