@@ -73,7 +73,9 @@ describe('a call through the bridge', () => {
 
   it('tells the server when it times out or is cancelled', async () => {
     expect((await live.run('one', 'hang', {}, { timeoutMs: 50 })).text).to.match(/timed out.*unknown/);
-    expect((await live.run('one', 'hang', {}, { signal: AbortSignal.timeout(50) })).text).to.match(/cancelled.*unknown/);
+    expect((await live.run('one', 'hang', {}, { signal: AbortSignal.timeout(50) })).text).to.match(
+      /cancelled.*unknown/,
+    );
     expect((await live.run('one', 'hang', {}, { signal: AbortSignal.abort() })).text).to.match(/did not run/);
     await until(() => notes.lines('cancelled').length === 2, 'two cancellations');
     expect(notes.lines('call hang')).to.have.length(2);

@@ -38,7 +38,10 @@ describe("the bridge's config", () => {
   });
 
   it('fills in variables, and starts from the workspace folder', async () => {
-    const config = { ...unruly({}, '${env:BRIDGE_TEST_KEY}', '${workspaceFolder}${/}a', '${HOME}', 3), envFile: '.env' };
+    const config = {
+      ...unruly({}, '${env:BRIDGE_TEST_KEY}', '${workspaceFolder}${/}a', '${HOME}', 3),
+      envFile: '.env',
+    };
     const { dir } = project({
       '.vscode/mcp.json': { servers: { one: { ...config, env: { B: 'b-${env:BRIDGE_TEST_KEY}' } } } },
       '.env': 'A="from a file"\r\nB=overridden\r\n',
@@ -74,7 +77,9 @@ describe("the bridge's config", () => {
 
   it('refuses a file that is missing, broken or without servers, and options that it does not know', async () => {
     expect((await rejection(createBridge({ file: 'no-such.json' }))).code).to.equal('bridge-config-unreadable');
-    expect((await rejection(configOf('{ "mcpServers": {'))).message).to.match(/mcp\.json:1:\d+\s+This is not valid JSON/);
+    expect((await rejection(configOf('{ "mcpServers": {'))).message).to.match(
+      /mcp\.json:1:\d+\s+This is not valid JSON/,
+    );
     expect((await rejection(configOf(''))).message).to.match(/lists no servers/);
     expect((await rejection(createBridge({ servers: {} }))).message).to.match(/no option "servers"/);
     for (const lifecycle of [{ heartbeatMs: 0 }, { timeoutMs: 2 ** 31 }, { heartbeat: 5 }]) {

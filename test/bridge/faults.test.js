@@ -144,7 +144,7 @@ describe('a bridge whose HTTP server fails', () => {
 
   it('holds a refused call until the server is back, or says that it did not run', async () => {
     const server = await unrulyHttp();
-    const { ask, run, reaches } = await open({ web: { url: server.url } }, { maxReconnects: 1000, timeoutMs: 30_000 });
+    const { ask, run, reaches } = await open({ web: { url: server.url } }, { timeoutMs: 30_000 });
     await server.stop();
     await sleep(50);
     expect((await run('web', 'echo', {}, { timeoutMs: 200 })).text).to.match(/did not run.*ECONNREFUSED/);
@@ -208,7 +208,11 @@ describe('closing a bridge', () => {
     const { log, pids } = journal();
     const web = { url: (await unrulyHttp({ streams: true })).url };
     const mcpServers = { one: unruly({ log, stubborn: true }), web, gone: { command: 'no-such-command' } };
-    onCleanup(() => pids().filter(isAlive).forEach((pid) => process.kill(pid, 'SIGKILL')));
+    onCleanup(() =>
+      pids()
+        .filter(isAlive)
+        .forEach((pid) => process.kill(pid, 'SIGKILL')),
+    );
     const script = project({
       'main.js': `import { createBridge } from '@class2mcp/bridge';
         const bridge = await createBridge(${JSON.stringify({ mcpServers })});

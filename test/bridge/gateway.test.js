@@ -7,7 +7,10 @@ import { until } from '../support/lifetime.js';
 import { command, project } from '../support/project.js';
 import { CURRENT, isAlive, journal, node, tool, unruly } from './servers.js';
 
-const weather = { ...tool('get_weather', { city: { type: 'string' } }, { required: ['city'] }), description: 'Forecast' };
+const weather = {
+  ...tool('get_weather', { city: { type: 'string' } }, { required: ['city'] }),
+  description: 'Forecast',
+};
 const gatewayOf = (mcpServers, files) => project({ 'mcp.json': { mcpServers }, ...files });
 
 for (const era of ERAS) {
@@ -65,7 +68,9 @@ for (const era of ERAS) {
 
     it('announces a change of a list', async () => {
       const { client, call } = session;
-      const changed = new Promise((resolve) => client.setNotificationHandler('notifications/tools/list_changed', resolve));
+      const changed = new Promise((resolve) =>
+        client.setNotificationHandler('notifications/tools/list_changed', resolve),
+      );
       if (era === MODERN) await client.listen({ toolsListChanged: true });
       await call('mcp__one__add', { name: 'fresh' });
       await changed;
@@ -94,7 +99,9 @@ describe('class2mcp bridge over HTTP', () => {
   before(async () => {
     notes = journal();
     const tools = [weather, tool('drop_database')];
-    const servers = { 'my server': { ...unruly({ tools, log: notes.log, stubborn: true }), env: { KEY: 'swordfish' } } };
+    const servers = {
+      'my server': { ...unruly({ tools, log: notes.log, stubborn: true }), env: { KEY: 'swordfish' } },
+    };
     const config = `export default {
       search: true,
       visible: ({ name }) => !name.includes('drop'),
@@ -110,7 +117,9 @@ describe('class2mcp bridge over HTTP', () => {
   it('offers search in place of the tools, as the config says', async () => {
     const { tools, call } = await connectHttp(gateway.url, { headers });
     expect(Object.keys(tools)).to.have.members(['search_tools', 'call_tool']);
-    const [name] = /mcp__my_server__get_weather_\w{8}/.exec(JSON.stringify(await call('search_tools', { query: 'forecast' })));
+    const [name] = /mcp__my_server__get_weather_\w{8}/.exec(
+      JSON.stringify(await call('search_tools', { query: 'forecast' })),
+    );
     expect(text(await call('call_tool', { name, arguments: { city: 'Oslo' } }))).to.equal('{"city":"Oslo"}');
   });
 

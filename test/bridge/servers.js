@@ -39,7 +39,7 @@ export async function freePort() {
 
 /** A bridge that retries quickly, with the states that each server has passed through since it was ready. */
 export async function open(mcpServers, lifecycle, options) {
-  const quick = { backoffMs: 20, maxBackoffMs: 100, ...lifecycle };
+  const quick = { backoffMs: 20, maxBackoffMs: 100, maxReconnects: Infinity, ...lifecycle };
   const bridge = await createBridge({ mcpServers, lifecycle: quick, ...options });
   onCleanup(() => bridge.close());
   const seen = [];

@@ -3,7 +3,8 @@ export const MASK = '***';
 const MIN_SCRUBBED = 8;
 const SECRET_NAME =
   /key|token|secret|passw|passphrase|pwd|credential|auth|bearer|cookie|header|dsn|conn(?:ection)?[-_]?str|(?:^|[-_])(?:pass|pat|pw|sig)$|^-H$/i;
-const URL_PARTS = /\b([a-z][a-z\d+.-]{0,30}:\/\/)(?:([^\s/]*)@)?([^\s?#]*)([?#]\S*)?/gi;
+const URL_PARTS =
+  /\b([a-z][a-z\d+.-]{0,30}:\/\/)(?:([^\s/:@[]+:(?!\d+[/?#])[^\s@]*@?[^\s/]*|[^\s/]*)@)?([^\s?#]*)([?#]\S*)?/gi;
 
 function decoded(text: string): string {
   try {

@@ -29,6 +29,15 @@ function typeOfValue(value: unknown): string {
   return Array.isArray(value) ? 'array' : typeof value;
 }
 
+/** The listed values that the schema's own type admits. */
+function valuesOf(schema: JsonSchema): unknown[] | undefined {
+  const listed = 'const' in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
+  const types = typesOf(schema);
+  const fits = (value: unknown): boolean =>
+    types.includes(typeOfValue(value)) || (types.includes('integer') && Number.isInteger(value));
+  return types.length > 0 ? listed?.filter(fits) : listed;
+}
+
 /** The `$ref` of a schema that says nothing else, perhaps inside an `allOf` of one. */
 function onlyReference(schema: Schema): string | undefined {
   if (!isRecord(schema)) return undefined;
@@ -75,10 +84,14 @@ class Converter {
 
   typed({ schema, rest }: Flat, at: string, level: number): JsonSchema {
     if (level > MAX_LEVELS) refuse(at, `is nested over ${MAX_LEVELS} levels deep`);
-    const values = 'const' in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
+    const values = valuesOf(schema);
     const implied = schema.properties ? ['object'] : schema.items || schema.prefixItems ? ['array'] : [];
-    const types = schema.type ? typesOf(schema) : values ? [...new Set(values.map(typeOfValue))] : implied;
-    if (types.length === 0) refuse(at, 'takes a value of any type');
+    const listedType = (value: unknown): string =>
+      typeof value === 'number' && typesOf(schema).includes('integer') && !typesOf(schema).includes('number')
+        ? 'integer'
+        : typeOfValue(value);
+    const types = values ? [...new Set(values.map(listedType))] : schema.type ? typesOf(schema) : implied;
+    if (types.length === 0) refuse(at, values ? 'takes no value' : 'takes a value of any type');
     if (types.length > 1 && !values && types.some((type) => type === 'object' || type === 'array')) {
       const { title: _title, description: _description, ...bare } = schema;
       const one = (type: string): JsonSchema =>
@@ -110,7 +123,6 @@ class Converter {
   }
 
   #enum(values: unknown[], at: string): unknown[] {
-    if (values.length === 0) refuse(at, 'takes no value');
     if (values.some((value) => typeof value === 'object' && value !== null)) refuse(at, 'lists objects or arrays');
     if ((this.#enumValues += values.length) > MAX_ENUM_VALUES) refuse('', `lists over ${MAX_ENUM_VALUES} values`);
     return values;

@@ -1,26 +1,29 @@
 import { createGateway } from '@class2mcp/bridge/internal/gateway';
-import { loadProject } from '@class2mcp/core/internal/describe';
+import { startApp } from '@class2mcp/core/internal/start';
 import type { Invocation, Outcome } from '../command.js';
-import { MANIFEST } from '../manifest.js';
-import { exit, plain } from '../terminal.js';
+import { load } from '../load.js';
+import { closeOnSignals } from '../signals.js';
+import { plain } from '../terminal.js';
 
 export async function run({ operand, flags }: Invocation): Promise<Outcome> {
-  const { port, host, config } = flags;
-  const { options } = await loadProject(
-    { enabled: false, scan: [operand] },
-    { config, offeredBy: MANIFEST, run: 'source' },
-  );
-  const { app, ready } = createGateway({ file: operand }, options, (line) => console.error(plain(line)));
-  // The servers have process groups of their own, so no signal reaches them but through `close`.
-  let stopping = false;
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => {
-      void (stopping ? exit(1) : app.close().then(() => exit(0)));
-      stopping = true;
-    });
-  }
+  const { port, host } = flags;
+  // A client may start this command anywhere, so the file also says where to look for the config.
+  const project = await load({ paths: [operand], flags }, { optionsOnly: true });
+  const { app, ready } =
+    project.options.enabled === false
+      ? { app: await startApp(project), ready: Promise.resolve() }
+      : createGateway({ file: operand }, project.options, (line) => console.error(plain(line)));
+
+  // The servers have process groups of their own, so a signal reaches them only through `close`.
+  let closing = false;
+  closeOnSignals(() => {
+    closing = true;
+    return app.close();
+  });
+  process.on('SIGHUP', () => process.emit('SIGTERM', 'SIGTERM'));
+
   await ready;
-  if (stopping) return 'serving';
+  if (closing) return 'serving';
   if (port === undefined) await app.serveStdio();
   else console.error(`Serving MCP at ${(await app.listen({ port, host })).url}`);
   return 'serving';
