@@ -97,6 +97,7 @@ const PARAMETERS = {
   Uint8Array: 'Uint8Array',
   URL: 'url',
   'Readonly<Date>': 'date',
+  'Readonly<Map<string, number>>': 'map<number>',
   'other.Date': '{day: number}',
   'other.McpContext': 'McpContext{user: string}',
   'Record<string, number>': '{[]: number}',

@@ -57,6 +57,8 @@ function* inheritedBuiltIn(
   if (has('throwIfAborted')) return { kind: 'signal' };
   if (has('searchParams') && has('href')) return { kind: 'url' };
   if (has('readUInt8')) return { kind: 'bytes', as: 'Buffer' };
+  const [wrapped] = has('forEach') && has('has') ? yield* type.getAliasTypeArguments.gen() : [];
+  if (wrapped && type.isMappedType()) return yield* walk.read(wrapped, site);
   const item = has('flatMap') && has('concat') ? yield* type.getNumberIndexType.gen() : undefined;
   return item && listOf(walk, 'array', item, site);
 }
