@@ -24,7 +24,14 @@ function summaryOf(entry: ShownEntry): HTMLElement {
 
 function originRow({ of, field, value, parser, lost }: FieldOrigin): HTMLElement {
   const losers = lost.map((each) =>
-    h('div', { class: 'lost' }, badge(each.parser), ' ', h('s', {}, textOf(each.value))),
+    h(
+      'div',
+      { class: 'lost' },
+      badge(each.parser),
+      ' ',
+      h('s', {}, textOf(each.value)),
+      each.ignored && ` (${each.ignored})`,
+    ),
   );
   return h(
     'tr',

@@ -32,7 +32,7 @@ function objectEditor(schema: Schema, slot: Slot): Editor {
     return {
       name,
       ...editor,
-      element: h('div', { class: 'field' }, heading, editor.element, description && h('p', {}, description)),
+      element: h('div', { class: 'field' }, heading, description && h('p', {}, description), editor.element),
     };
   });
   const given = (): [string, unknown][] => fields.map(({ name, read }) => [name, read()]);

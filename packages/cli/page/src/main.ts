@@ -71,7 +71,8 @@ addEventListener('keydown', (event) => {
   const target = event.target as HTMLElement;
   if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    (target.closest('form') ?? main.querySelector('form'))?.requestSubmit();
+    // A confirmation has the focus itself, and the keys that made the call must not also approve it.
+    if (!target.matches('form')) (target.closest('form') ?? main.querySelector('form'))?.requestSubmit();
   } else if (
     event.key === 'Escape' ? target !== filter : event.key === '/' && !target.matches('input, textarea, select')
   ) {

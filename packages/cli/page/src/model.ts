@@ -23,6 +23,8 @@ export interface Status {
 export interface Answer {
   parser: string;
   value: unknown;
+  /** Why it was passed over, though it may have come first. */
+  ignored?: string;
 }
 
 export interface FieldOrigin extends Answer {
