@@ -156,9 +156,15 @@ describe('class2mcp check --against', () => {
   });
 
   it('refuses a file that is no snapshot, rather than pass everything', async () => {
-    app.write({ 'empty.json': '', 'cut.json': '{ "tools": [', 'odd.json': '{\n"tools": [{ "name": "a" }] }' });
+    app.write({
+      'empty.json': '',
+      'cut.json': '{ "tools": [',
+      'edited.json': { tools: [{ name: 'a', inputSchema: { type: 'Object' } }] },
+      'odd.json': '{\n"tools": [{ "name": "a" }] }',
+    });
     const expected = {
       'missing.json': /no such file/,
+      'edited.json': /no valid "inputSchema"/,
       'empty.json': /no "tools"/,
       'package.json': /no "tools"/,
       'cut.json': /not valid JSON/,

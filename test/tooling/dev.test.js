@@ -107,6 +107,8 @@ describe('class2mcp dev', () => {
       const { word } = createRequire(import.meta.url)('../../../words.json');
       export class Extra { @McpTool() ${name}(): string { return word; } }`;
     await save({ 'words.json': { word: 'old' }, 'src/a/b/extra.ts': extra('first') });
+    // Imported files are listed just after a load.
+    await sleep(1000);
     app.write({ 'src/a/b/extra.tmp': extra('second') });
     await said(/Reloaded/, () => renameSync(join(app.dir, 'src/a/b/extra.tmp'), join(app.dir, 'src/a/b/extra.ts')));
     await save({ 'words.json': { word: 'new' } });

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { isRecord, type Location, ProjectError } from '@class2mcp/core/internal';
 import { readJsonFile } from '@class2mcp/core/internal/files';
 import type { Listing } from '@class2mcp/core/internal/serve';
+import { placesIn } from './schema-places.js';
 
 const CODE = 'invalid-snapshot';
 const FIX = 'Save one from the last release: class2mcp list --json > tools.json';
@@ -10,10 +11,14 @@ type Check = (value: unknown) => boolean;
 const isText: Check = (value) => typeof value === 'string';
 const isArguments: Check = (value) =>
   Array.isArray(value) && value.every((each) => isRecord(each) && isText(each.name));
+// A misspelt type allows no value, and no change could break a caller who can send nothing.
+const TYPES: unknown[] = [undefined, 'null', 'boolean', 'integer', 'number', 'string', 'array', 'object'];
+const isSchema: Check = (value) =>
+  isRecord(value) && placesIn(value).every(({ schema }) => [schema.type].flat().every((type) => TYPES.includes(type)));
 
 /** Only what a comparison reads. Any other key may come or go, so that every release reads every snapshot. */
 const NEEDED: Record<keyof Listing, Record<string, Check>> = {
-  tools: { name: isText, inputSchema: isRecord, outputSchema: (value) => value === undefined || isRecord(value) },
+  tools: { name: isText, inputSchema: isSchema, outputSchema: (value) => value === undefined || isSchema(value) },
   resources: { uri: isText },
   resourceTemplates: { uriTemplate: isText },
   prompts: { name: isText, arguments: (value) => value === undefined || isArguments(value) },

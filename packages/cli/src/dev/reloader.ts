@@ -26,7 +26,7 @@ const CLOSE_MS = 3000;
 /** A version that dies sooner than this would most likely die again, so it waits for a save. */
 const STEADY_MS = 2000;
 /** Starting the next process waits this long, so that the first calls to a new version have the processor. */
-const WARM_DELAY_MS = 100;
+const WARM_DELAY_MS = 200;
 
 /** Keeps the last version that loaded serving, and a process warm for the next. */
 export class Reloader extends EventEmitter<Events> {

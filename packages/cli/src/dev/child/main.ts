@@ -1,11 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import { isProjectError, type Problem } from '@class2mcp/core/internal';
-import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
 import { load } from '../../load.js';
 import type { FromChild, ToChild } from '../messages.js';
 import { loadedFiles } from './loaded-files.js';
 import { type ServedVersion, serveVersion } from './serve-version.js';
+import { warmUp } from './warm-up.js';
 
 // Kept from the project's code, which may take `process.send` as a sign that a process manager runs it.
 const channel = process.send!.bind(process);
@@ -35,6 +36,8 @@ async function obey(message: ToChild): Promise<void> {
   const project = await load({ paths: message.order.paths, flags: { config: message.order.config } });
   version = await serveVersion(project, message.key);
   await send({ type: 'ready', port: version.port, pagePort: version.pagePort, summary: version.summary });
+  // Listing them blocks, and the first calls come now.
+  await sleep(200);
   await send({ type: 'uses', files: [project.root, ...(project.options.scan ?? []), ...(await loadedFiles())] });
 }
 
@@ -44,8 +47,4 @@ process.on('uncaughtException', (error) => process.listenerCount('uncaughtExcept
 // The parent has been killed, and so cannot end this group.
 process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : 0, 'SIGKILL'));
 
-// While no load is waiting, this imports what every load needs and only a first request would.
-await Promise.allSettled([
-  import('@class2mcp/parsers-jsdoc'),
-  createApp(emptyRegistry(), { name: 'warm', version: '0' }).fetch(new Request('http://127.0.0.1/mcp')),
-]);
+await warmUp().catch(() => {});

@@ -30,13 +30,14 @@ export async function servePage(
   apps: PageApps,
   key: string,
 ): Promise<number> {
+  let catalog: string | undefined;
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = request.headers[KEY_HEADER] === key && `${request.method} ${request.url}`;
     if (route === 'POST /api/request') return answerRequest(apps, request, response);
     if (route !== 'GET /api/catalog') return void response.writeHead(404).end();
     const { shownCatalog } = await import('./shown-catalog.js');
-    const body = JSON.stringify(shownCatalog(project, registry));
-    response.writeHead(200, { 'content-type': 'application/json' }).end(body);
+    catalog ??= JSON.stringify(shownCatalog(project, registry));
+    response.writeHead(200, { 'content-type': 'application/json' }).end(catalog);
   }
   const server = createServer((request, response) => {
     answer(request, response).catch((error: unknown) => response.writeHead(500).end(messageOf(error)));
