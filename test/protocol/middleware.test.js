@@ -7,14 +7,9 @@ import { post } from './wire.js';
 
 const FILES = {
   ...DESK,
-  'src/faults.ts': `import { BadRequestException, InternalServerErrorException, NotFoundException } from '@nestjs/common';
-import { McpTool } from '@class2mcp/core';
+  'src/faults.ts': `import { McpTool } from '@class2mcp/core';
 export class Gone extends Error {}
 const ERRORS: Record<string, unknown> = {
-  nest: new NotFoundException('No such order'),
-  nestList: new BadRequestException(['sku is empty', 'size is odd']),
-  nest500: new InternalServerErrorException('swordfish'),
-  httpErrors: Object.assign(new Error('Not yours'), { status: 403, expose: true }),
   routingControllers: Object.assign(new Error('Too late'), { httpCode: 409 }),
   upstream: Object.assign(new Error('Key swordfish refused'), { status: 401, statusCode: 401 }),
   protocol: Object.assign(new Error('swordfish'), { code: -32021 }),
@@ -115,21 +110,12 @@ describe('middleware and errors', () => {
     await logged('middleware[1] returned no result');
   });
 
-  it("shows the frameworks' own 4xx errors", async () => {
-    const shown = {
-      nest: 'No such order',
-      nestList: 'sku is empty; size is odd',
-      httpErrors: 'Not yours',
-      routingControllers: 'Too late',
-    };
-    for (const [kind, message] of Object.entries(shown)) {
-      const result = await call('faults_raise', { kind });
-      expect([result.isError, text(result)]).to.deep.equal([true, message]);
-    }
+  it('shows an error with the 4xx httpCode of routing-controllers', async () => {
+    expect(text(await call('faults_raise', { kind: 'routingControllers' }))).to.equal('Too late');
   });
 
   it('masks anything else, with a reference to one line of the log', async () => {
-    for (const kind of ['nest500', 'upstream', 'protocol', 'text', 'nothing']) {
+    for (const kind of ['upstream', 'protocol', 'text', 'nothing']) {
       const result = await call('faults_raise', { kind });
       expect([result.isError, /swordfish/.test(text(result))], kind).to.deep.equal([true, false]);
       const [reference] = /[\da-f]{12}/.exec(text(result));

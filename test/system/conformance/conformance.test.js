@@ -51,7 +51,7 @@ describe('the official conformance suite, against examples/everything', () => {
         expect(requiredBy(revision)).to.have.length(count);
         checks = await checksFor(revision);
       });
-      for (const scenario of [...requiredBy(revision), ...more]) {
+      for (const scenario of requiredBy(revision).concat(more)) {
         it(`passes ${scenario}`, () => {
           const own = (checks.get(scenario) ?? []).filter(({ id }) => id !== 'wire-schema-valid');
           const faults = (checks.get(scenario) ?? []).filter(({ status }) => ['FAILURE', 'WARNING'].includes(status));

@@ -69,11 +69,12 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   async function shutDown(): Promise<void> {
     // Calls that arrive meanwhile are served: a load balancer needs a moment to act on /healthz.
     await drain();
-    await (await loadingHttp)?.stopAccepting();
+    const side = await loadingHttp;
+    await side?.stopAccepting();
     stdio?.stopReading();
     closed = true;
     await drain();
-    await Promise.all([(await loadingHttp)?.close(), ...Array.from(connections, (connection) => connection.close())]);
+    await Promise.all([side?.close(), ...Array.from(connections, (connection) => connection.close())]);
     try {
       await hooks.onClose?.();
     } finally {

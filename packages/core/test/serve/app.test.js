@@ -72,7 +72,7 @@ describe('an application over a registry', () => {
 
   it('runs the close hook once, and takes no call afterwards', async () => {
     let closes = 0;
-    const app = open(registryOf('one'), { onClose: () => void closes++ });
+    const app = open(registryOf('one'), { onClose: () => closes++ });
     await Promise.all([app.close(), app.close()]);
     expect(closes).to.equal(1);
     expect(await app.call('one').catch(String)).to.match(/closed/);

@@ -3,6 +3,8 @@ import { isRecord } from '../../model/json.js';
 type Thrown = Record<string, unknown>;
 type Reading = { status: unknown; detail: unknown } | false;
 
+const NEST_KEYS = ['statusCode', 'message', 'error'];
+
 const hasAncestor = (value: object, name: string): boolean => {
   const parent: object | null = Object.getPrototypeOf(value);
   return parent !== null && (parent.constructor?.name === name || hasAncestor(parent, name));
@@ -15,7 +17,8 @@ const READERS: ((error: Thrown) => Reading)[] = [
     const { getStatus, getResponse } = error;
     if (typeof getStatus !== 'function' || typeof getResponse !== 'function') return false;
     const body: unknown = getResponse.call(error);
-    return { status: getStatus.call(error), detail: (isRecord(body) && body['message']) || body };
+    const isStandard = isRecord(body) && Object.keys(body).every((key) => NEST_KEYS.includes(key));
+    return { status: getStatus.call(error), detail: isStandard ? (body['message'] ?? body['error']) : body };
   },
   function routingControllers({ httpCode, message }) {
     return httpCode !== undefined && { status: httpCode, detail: message };

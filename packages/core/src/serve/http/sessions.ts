@@ -82,6 +82,8 @@ export function createSessions(service: Service, { maxSessions, idleMs } = LIMIT
       if (request.method === 'GET' && response.ok) session.listening = request.signal;
       return response;
     },
-    close: async () => void (await Promise.all([...sessions.values()].map(({ transport }) => transport.close()))),
+    async close() {
+      await Promise.all([...sessions.values()].map(({ transport }) => transport.close()));
+    },
   };
 }

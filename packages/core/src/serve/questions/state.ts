@@ -16,9 +16,9 @@ export interface RoundState {
 
 /** Signs state for one call by one caller: `binding` is all that must be the same in the next round. */
 export interface StateSeal {
-  seal(state: RoundState, binding: unknown): string;
+  seal(this: void, state: RoundState, binding: unknown): string;
   /** `undefined` if it was altered, has expired, or belongs to another call. */
-  open(token: unknown, binding: unknown): RoundState | undefined;
+  open(this: void, token: unknown, binding: unknown): RoundState | undefined;
 }
 
 // A client may send the same arguments again with their keys in another order.
