@@ -54,7 +54,8 @@ export class Lines {
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1000;
   };
-  const linesOf = (count) => range(count).map((at) => ({ sku: `sku-${at}`, quantity: at + 1, due: '2026-01-31T09:30:00Z' }));
+  const linesOf = (count) =>
+    range(count).map((at) => ({ sku: `sku-${at}`, quantity: at + 1, due: '2026-01-31T09:30:00Z' }));
   for (const name of ['dtos', 'plain', 'heap', 'dtos', 'plain']) await call(name, linesOf(20_000));
   const rows = [];
   for (const count of [2000, 20_000]) {
@@ -85,7 +86,13 @@ function graph(entities, references) {
   const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
   const bytes = JSON.stringify(JSON.parse(listed).tools[0].inputSchema).length;
   const total = entities * references;
-  return { entities, references: total, 'list, s': seconds, 'input schema, bytes': bytes, 'per reference': Math.round(bytes / total) };
+  return {
+    entities,
+    references: total,
+    'list, s': seconds,
+    'input schema, bytes': bytes,
+    'per reference': Math.round(bytes / total),
+  };
 }
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);

@@ -7,7 +7,7 @@ import { validatorOf } from './cases.js';
 const SOURCE = `import 'reflect-metadata';
 import { McpIgnore, McpTool } from '@class2mcp/core';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
-import { Exclude, Expose, instanceToPlain, Transform } from 'class-transformer';
+import { Exclude, Expose, instanceToPlain, Transform, Type } from 'class-transformer';
 import { MinLength } from 'class-validator';
 import { EMPTY, Observable, of, throwError } from 'rxjs';
 import * as v from 'valibot';
@@ -25,6 +25,8 @@ export class User {
   @Expose() get greeting(): string { return 'Hi'; }
 }
 export class OwnJson extends User { toJSON() { return instanceToPlain(this); } }
+@Exclude() export class Card { @Expose({ name: 'last' }) digits = '42'; pin = 'secret'; toJSON() { return instanceToPlain(this); } }
+export class Post { @Type(() => User) authors: any = [{ id: 2, password: 'secret' }]; card: unknown = new Card(); }
 export class Money { constructor(private cents: number) {} toJSON(): string { return this.cents + 'c'; } }
 export class Faulty { get id(): number { throw new Error('secret'); } }
 export interface Tree { name: string; children: Tree[] }
@@ -43,6 +45,7 @@ export class R {
   @McpTool() untyped(): any { return { users: [new User()] }; }
   @McpTool() behindInterface(): { id: number; password?: string } { return new User(); }
   @McpTool() ownJson(): User { return new OwnJson(); }
+  @McpTool() post(): Post { return new Post(); }
   @McpTool() price(): { total: Money } { return { total: new Money(5) }; }
   @McpTool() widest(): { id: number } | { id: number; name: string } { return { id: 1, name: 'a', token: 'secret' } as never; }
   @McpTool() keys(): Record<string, number> { return JSON.parse('{"__proto__":1,"constructor":2}'); }
@@ -123,6 +126,9 @@ for (const era of ERAS) {
       expect(await data('spread')).to.include({ id: 1, card: '*42' });
       expect(await data('behind_interface')).to.deep.equal({ id: 1 });
       expect(await data('untyped')).to.deep.equal({ users: [{ ...USER, nick: null }] });
+    });
+    it('holds a plain object to the class that @Type names', async () => {
+      expect(await data('post')).to.deep.equal({ authors: [{ id: 2 }], card: { last: '42' } });
     });
     it('applies toJSON, and no transform twice', async () => {
       expect(await data('own_json')).to.deep.equal(USER);

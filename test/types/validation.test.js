@@ -102,13 +102,13 @@ const CASES = {
       [{}, 'Nullable{loose:""}'],
     ],
     refuses: [
-      [{ n: 3 }, /n: must be 1 or 2/],
+      [{ n: 3 }, /n: must be 1, 2 or null/],
       [{ loose: 1 }, /loose: must be (a )?string/],
     ],
   },
-  'applies a rule of a group, as validate does when it is given none': {
+  'enforces a rule of a group without publishing it': {
     parameters: 'value: Grouped',
-    refuses: [[{ name: 'a' }, /name: /]],
+    stops: [[{ name: 'a' }, /name: /]],
   },
   'publishes each pattern that needs no flag': {
     parameters: 'value: Patterns',

@@ -1,7 +1,7 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'chai';
-import * as v from 'class-validator';
+import v from 'class-validator';
 import fc from 'fast-check';
 import parser from '../dist/class-validator/index.js';
 
@@ -14,7 +14,7 @@ const EXACT = [
   [['MinLength', 2], STRING, 'ab'],
   [['MaxLength', 2], STRING, '😀b'],
   [['Length', 1, 3], STRING, 'ab'],
-  [['Matches', /^a\-[b\_]+\.$/], STRING, 'a-b_.'],
+  [['Matches', RegExp(String.raw`^a\-[b\_]+\.$`)], STRING, 'a-b_.'],
   [['Matches', '^\\p{L}+$', 'u'], STRING, 'é'],
   [['Contains', 'a.'], STRING, 'a.b'],
   [['NotContains', 'a.'], STRING, 'ab.'],

@@ -4,8 +4,8 @@ const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
 
 /** `await`, without a turn of the microtask queue for a value that is there already. */
-export function andThen<T, R>(value: Awaitable<T>, next: (value: T) => Awaitable<R>): Awaitable<R> {
-  return isThenable(value) ? Promise.resolve(value as Promise<T>).then(next) : next(value);
+export function andThen<T, R>(value: Awaitable<T>, proceed: (value: T) => Awaitable<R>): Awaitable<R> {
+  return isThenable(value) ? Promise.resolve(value as Promise<T>).then(proceed) : proceed(value);
 }
 
 /** Makes a value on first use, and once that has settled gives it with no promise. A failure is tried again. */

@@ -6,7 +6,7 @@ import type { PromptOperation } from './registry.js';
 import { isListOf, isMessage } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Shared, talks } from './shared.js';
+import { type Setting, talks } from './setting.js';
 import { bindText, planCompletion } from './text-arguments.js';
 
 function promptResult(value: unknown): GetPromptResult {
@@ -17,9 +17,9 @@ function promptResult(value: unknown): GetPromptResult {
   throw unsendable('a prompt must be a string, messages or a GetPromptResult');
 }
 
-export function createPrompt(shared: Shared, entry: PromptEntry, completions: CompletionEntry[]): PromptOperation {
-  const { runtime } = shared;
-  const bind = bindText(shared, entry);
+export function createPrompt(setting: Setting, entry: PromptEntry, completions: CompletionEntry[]): PromptOperation {
+  const { runtime } = setting;
+  const bind = bindText(setting, entry);
   const definition = lazy((): Prompt => {
     const list = argumentsOf(entry, runtime.types).map(({ name, description, required }) => ({
       name,
@@ -33,14 +33,14 @@ export function createPrompt(shared: Shared, entry: PromptEntry, completions: Co
   return {
     kind: 'prompt',
     name: entry.name,
-    scopes: shared.recordOf(entry).prompt?.scopes,
+    scopes: setting.recordOf(entry).prompt?.scopes,
     talks: talks(entry),
     definition,
-    complete: planCompletion(shared, entry, completions),
+    complete: planCompletion(setting, entry, completions),
     accept: (args) =>
       andThen(bind(args), ({ json, values }) => ({
         arguments: json,
-        run: (context) => andThen(shared.invoke(entry, values, context), send),
+        run: (context) => andThen(setting.invoke(entry, values, context), send),
       })),
   };
 }

@@ -8,7 +8,7 @@ import { InvalidArguments, type ResourceOperation } from './registry.js';
 import { BINARY, declares, isResourceResult } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Shared, talks } from './shared.js';
+import { type Setting, talks } from './setting.js';
 import { bindText, planCompletion } from './text-arguments.js';
 import { isTemplate } from './uri-template.js';
 
@@ -21,14 +21,14 @@ function mediaTypeOf(member: Member): string | undefined {
 }
 
 export function createResource(
-  shared: Shared,
+  setting: Setting,
   entry: ResourceEntry,
   completions: CompletionEntry[],
 ): ResourceOperation {
-  const { runtime } = shared;
-  const { scopes, mimeType } = shared.recordOf(entry).resource ?? {};
-  const bind = bindText(shared, entry);
-  const serialise = lazy(() => shared.serialiser(entry.result));
+  const { runtime } = setting;
+  const { scopes, mimeType } = setting.recordOf(entry).resource ?? {};
+  const bind = bindText(setting, entry);
+  const serialise = lazy(() => setting.serialiser(entry.result));
   const members = membersOf(entry.result, runtime.types).filter(({ kind }) => kind !== 'null' && kind !== 'undefined');
   const passesThrough = declares(entry.result, runtime.types, 'ReadResourceResult').one;
 
@@ -56,11 +56,11 @@ export function createResource(
     scopes,
     talks: talks(entry),
     definition,
-    complete: planCompletion(shared, entry, completions),
+    complete: planCompletion(setting, entry, completions),
     accept: (variables, uri) =>
       andThen(bind(variables), ({ json, values }) => ({
         arguments: json,
-        run: (context) => andThen(shared.invoke(entry, values, context), (value) => send(value, uri)),
+        run: (context) => andThen(setting.invoke(entry, values, context), (value) => send(value, uri)),
       })),
   };
 }

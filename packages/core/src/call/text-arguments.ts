@@ -6,7 +6,7 @@ import type { Bind } from './arguments/binder.js';
 import { andThen, once } from './awaitable.js';
 import type { CallContext } from './context.js';
 import { unsendable } from './results/mismatch.js';
-import type { Shared } from './shared.js';
+import type { Setting } from './setting.js';
 
 // Prompts and resources get every argument as text.
 
@@ -15,9 +15,9 @@ type Complete = (argument: string, typed: string, context: CallContext) => Await
 const isList = ({ kind }: Member): boolean => kind === 'array' || kind === 'set' || kind === 'tuple';
 
 /** Repair reads numbers, booleans and JSON from text. This adds a form's blank for an optional, and `a,b` for a list. */
-export function bindText(shared: Shared, entry: PromptEntry | ResourceEntry): Bind {
-  const { types } = shared.runtime;
-  const binder = once(() => shared.binder(entry));
+export function bindText(setting: Setting, entry: PromptEntry | ResourceEntry): Bind {
+  const { types } = setting.runtime;
+  const binder = once(() => setting.binder(entry));
   const read = (field: Field | undefined, text: unknown): unknown => {
     if (!field || typeof text !== 'string') return text;
     const members = membersOf(field.shape, types).filter(({ kind }) => kind !== 'null');
@@ -41,18 +41,18 @@ export function bindText(shared: Shared, entry: PromptEntry | ResourceEntry): Bi
 
 /** Completes an argument from its `@McpComplete` method, or else from the literals of its type. */
 export function planCompletion(
-  shared: Shared,
+  setting: Setting,
   entry: PromptEntry | ResourceEntry,
   methods: CompletionEntry[],
 ): Complete {
-  const { types } = shared.runtime;
+  const { types } = setting.runtime;
   const literals = (member: Member): unknown[] =>
     member.kind === 'enum' ? member.values : member.kind === 'boolean' ? [true, false] : [];
   return (argument, typed, context) => {
     const method = methods.find((one) => one.argument === argument);
     if (method) {
       const values = method.parameters.map(({ from }) => (from === 'argument' ? typed : undefined));
-      return andThen(shared.invoke(method, values, context), (found) => {
+      return andThen(setting.invoke(method, values, context), (found) => {
         if (Array.isArray(found) || found instanceof Set) return [...found].map(String);
         throw unsendable('a completion must be an array of strings');
       });

@@ -12,7 +12,7 @@ import { ownSchema } from './own-schema.js';
 import type { Era, ToolOperation } from './registry.js';
 import { bytesResult, textResult } from './results/content.js';
 import { DONE, planToolResults, structured } from './results/tool-result.js';
-import { type Shared, talks } from './shared.js';
+import { type Setting, talks } from './setting.js';
 
 export interface CheckedTool extends ToolOperation {
   /** For a tool with its own `input` or `output`. Throws a `ProjectError` if one cannot be used. */
@@ -25,9 +25,9 @@ function valueOf(answer: RouteAnswer): unknown {
   return answer.kind === 'bytes' ? answer.bytes : undefined;
 }
 
-export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
-  const { catalog, types } = shared.runtime;
-  const options = shared.recordOf(entry).mcpTool ?? {};
+export function createTool(setting: Setting, entry: ToolEntry): CheckedTool {
+  const { catalog, types } = setting.runtime;
+  const options = setting.recordOf(entry).mcpTool ?? {};
   const input = options.input && ownSchema(catalog, entry, 'input', options.input);
   const output = options.output && ownSchema(catalog, entry, 'output', options.output);
   const inputSchema = lazy(() =>
@@ -35,8 +35,8 @@ export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
       ? publishInput(input, entry, types)
       : { properties: {}, ...schemaOfShape(rootShape(entry, types), types, 'input') },
   );
-  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : shared.binder(entry)));
-  const results = lazy(() => planToolResults(shared, entry, options, output));
+  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : setting.binder(entry)));
+  const results = lazy(() => planToolResults(setting, entry, options, output));
   const outputSchema = lazy(() => (entry.route && !output ? undefined : results().schema()));
 
   const define = (era: Era): Tool => {
@@ -54,17 +54,17 @@ export function createTool(shared: Shared, entry: ToolEntry): CheckedTool {
   const definitions: Partial<Record<Era, Tool>> = {};
 
   const callRoute = async ({ json }: Bound, context: CallContext, era: Era): Promise<CallToolResult> => {
-    const answer = await (await shared.routeCaller()).call(entry, json, context);
+    const answer = await (await setting.routeCaller()).call(entry, json, context);
     if (output || options.convert) return results().send(valueOf(answer), era);
     if (answer.kind === 'bytes') return bytesResult(answer.bytes, entry.name, options.mimeType ?? answer.mimeType);
     if (answer.kind === 'empty') return textResult(DONE);
     const value = valueOf(answer);
     if (typeof value === 'string') return textResult(value);
-    return structured(value, era === 'legacy' && !isRecord(value), shared.textCopy, answer.text);
+    return structured(value, era === 'legacy' && !isRecord(value), setting.textCopy, answer.text);
   };
 
   const callMethod = ({ values }: Bound, context: CallContext, era: Era): Awaitable<CallToolResult> =>
-    andThen(shared.invoke(entry, values, context), (value) => results().send(value, era));
+    andThen(setting.invoke(entry, values, context), (value) => results().send(value, era));
 
   const check = async (): Promise<void> => {
     if (input) inputSchema();

@@ -8,6 +8,8 @@ interface Metadata {
   constraintCls?: Class;
   each?: boolean;
   validateIf?: unknown;
+  groups?: string[];
+  always?: boolean;
 }
 
 interface Storage {
@@ -44,9 +46,11 @@ export function rulesOf(owner: Class, property: string): PropertyRules | undefin
   const own = all?.filter(({ propertyName }) => propertyName === property) ?? [];
   if (!storage || own.length === 0) return undefined;
   const conditions = own.filter(({ type }) => type === 'conditionalValidation');
-  const rules = own.flatMap(({ constraintCls, constraints = [], each = false, validateIf }): Rule[] => {
+  const rules = own.flatMap(({ constraintCls, constraints = [], each = false, ...when }): Rule[] => {
+    // Behind a route, the application chooses the groups.
+    if (when.validateIf || (when.groups?.length && !when.always)) return [];
     // The library wraps each of its own rules in a class of this name. A user's class may reuse a rule's name.
-    if (validateIf || constraintCls?.name !== 'CustomConstraint') return [];
+    if (constraintCls?.name !== 'CustomConstraint') return [];
     const [constraint] = storage.getTargetValidatorConstraints(constraintCls);
     return constraint?.name && !constraint.async ? [{ name: constraint.name, args: constraints, each }] : [];
   });

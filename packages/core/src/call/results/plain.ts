@@ -1,4 +1,4 @@
-import type { Class } from '../../model/json.js';
+import { type Class, isRecord } from '../../model/json.js';
 import { toBase64 } from '../../schema/wire-forms.js';
 import { classOfValue, put, type Runtime } from '../runtime.js';
 import type { ClassRules } from '../transformer.js';
@@ -20,8 +20,26 @@ export interface View {
 export const hasToJson = (value: unknown): value is { toJSON(key: string): unknown } =>
   typeof value === 'object' && value !== null && typeof (value as Plain).toJSON === 'function';
 
+/** Copies of plain objects, each with the class that a `@Type` on its property names. */
+const typedAs = new WeakMap<object, Class>();
+
+function tag(value: unknown, target: Class): unknown {
+  if (Array.isArray(value)) return value.map((item) => tag(item, target));
+  if (!isRecord(value) || classOfValue(value)) return value;
+  const copy = { ...value };
+  typedAs.set(copy, target);
+  return copy;
+}
+
+/** A property's value, marked so that its plain objects obey the class that `@Type` names, as in `instanceToPlain`. */
+export function withType({ rules, original }: View, key: string, value: unknown): unknown {
+  if (typeof value !== 'object') return value;
+  const named = rules?.property(key).type?.typeFunction?.({ newObject: {}, object: original, property: key });
+  return typeof named === 'function' && named.prototype ? tag(value, named as Class) : value;
+}
+
 export function viewOf(runtime: Runtime, original: object, data: object, declared?: Class): View {
-  const own = classOfValue(original);
+  const own = classOfValue(original) ?? typedAs.get(original);
   const rules = runtime.rulesOf(own, 'output') ?? runtime.rulesOf(declared, 'output');
   return { data: data as Plain, original: original as Plain, rules, ignored: runtime.ignoredOf(own) };
 }
@@ -43,6 +61,10 @@ export function transformed({ data, original, rules }: View, key: string, value:
   return key in data || (data === original && rules.exposed.includes(key)) ? transform(value, original) : value;
 }
 
+/** `toJSON` may have applied `@Expose({ name })` already. */
+const codeKeyOf = ({ rules }: View, name: string): string =>
+  rules?.exposed.find((key) => rules.property(key).name === name) ?? name;
+
 /** Each property that `instanceToPlain` would give, as its key in the code, its name and its value. */
 export function entriesOf(view: View): [key: string, name: string, value: unknown][] {
   const { data, original, rules } = view;
@@ -50,11 +72,11 @@ export function entriesOf(view: View): [key: string, name: string, value: unknow
   const exposed = data === original ? (rules?.exposed ?? []) : [];
   const keys = exposed.length > 0 ? [...new Set([...Object.keys(data), ...exposed])] : Object.keys(data);
   return keys
-    .filter((key) => !isWithheld(view, key))
+    .filter((key) => !isWithheld(view, data === original ? key : codeKeyOf(view, key)))
     .map((key) => {
       const found = data[key];
       const value: unknown = typeof found === 'function' && exposed.includes(key) ? found.call(data) : found;
-      return [key, rules?.property(key).name ?? key, transformed(view, key, value)];
+      return [key, rules?.property(key).name ?? key, withType(view, key, transformed(view, key, value))];
     });
 }
 

@@ -7,7 +7,17 @@ import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { compilePattern } from '../../schema/wire-forms.js';
 import { put, type Runtime } from '../runtime.js';
 import { Mismatch } from './mismatch.js';
-import { entriesOf, hasToJson, isWithheld, propertyOf, toPlain, transformed, type View, viewOf } from './plain.js';
+import {
+  entriesOf,
+  hasToJson,
+  isWithheld,
+  propertyOf,
+  toPlain,
+  transformed,
+  type View,
+  viewOf,
+  withType,
+} from './plain.js';
 
 /** The state of one result's serialisation. */
 export interface Trip {
@@ -55,7 +65,9 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
       if (field.required) throw new Mismatch(value === null ? 'is null, which its type does not admit' : 'is missing');
       return undefined;
     }
-    if (!field.isOpen || (value === found && data === original)) return field.send(value, trip);
+    const keepsType = !field.isOpen || (value === found && data === original);
+    value = withType(view, key, value);
+    if (keepsType) return field.send(value, trip);
     const { depth } = trip;
     try {
       return field.send(value, trip);

@@ -15,7 +15,7 @@ import { createRuntime } from './runtime.js';
 export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits'>;
 
 /** What all the operations of one registry share. */
-export interface Shared extends ResultSetting {
+export interface Setting extends ResultSetting {
   instances: Instances;
   binder(entry: Entry): Awaitable<Bind>;
   recordOf(entry: Entry): MemberRecord;
@@ -27,7 +27,7 @@ export interface Shared extends ResultSetting {
 /** Whether a method may report progress, log or ask. */
 export const talks = (entry: Entry): boolean => entry.parameters.some(({ from }) => from === 'context');
 
-export function createShared(catalog: OpenCatalog, options: RegistryOptions): Shared {
+export function createSetting(catalog: OpenCatalog, options: RegistryOptions): Setting {
   const runtime = createRuntime(catalog);
   const instances = createInstances(catalog, options);
   return {
