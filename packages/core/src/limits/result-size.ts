@@ -1,4 +1,5 @@
 import { UnsendableResult } from '../call/registry.js';
+import { knownJson } from '../model/known-json.js';
 import { LimitExceeded, type ResolvedLimits } from './limits.js';
 
 // Well short of where `JSON.stringify` runs out of stack. A cycle ends here too.
@@ -6,6 +7,8 @@ const MAX_RESULT_DEPTH = 1000;
 // `\u0000` is the longest that one character gets, and `-0.0000012345678901234567` the longest number.
 const MAX_BYTES_PER_CHARACTER = 6;
 const MAX_SCALAR_BYTES = 25;
+// The keys and brackets around a result's text and its structured content.
+const FRAME_BYTES = 64;
 
 /** Bounds on the length of a value as JSON. */
 interface Size {
@@ -56,6 +59,9 @@ function exactBytes(result: unknown): number {
  * would leave unanswered. Only a result near the limit is serialised to find out.
  */
 export function checkResultSize(result: unknown, { maxResultBytes }: ResolvedLimits): void {
+  const json = knownJson((result as { structuredContent?: unknown } | undefined)?.structuredContent);
+  // Once as it is, and once as text, in which only a quote or a backslash grows, to two bytes.
+  if (json !== undefined && 3 * Buffer.byteLength(json) + FRAME_BYTES <= maxResultBytes) return;
   const size = { least: 0, most: 0 };
   measure(result, size, maxResultBytes, 0);
   if (size.least <= maxResultBytes && (size.most <= maxResultBytes || exactBytes(result) <= maxResultBytes)) return;

@@ -8,7 +8,7 @@ import { createRateLimit } from '../limits/rate.js';
 import { createMemoryStore } from '../store/memory-store.js';
 import { logFailure } from '../telemetry/failure-log.js';
 import { attach } from './attach/attach.js';
-import { serveConnection } from './connection.js';
+import { serveCheckedConnection, serveConnection } from './connection.js';
 import type { AppHooks, AppOptions, ServedApp } from './contract.js';
 import { createDispatcher } from './dispatch/dispatcher.js';
 import { MODERN_VERSION } from './dispatch/exchange.js';
@@ -99,7 +99,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
       assertOpen();
       if (stdio) return;
       stdio = createStdioTransport(limits, exit);
-      connections.add(serveConnection(service, stdio));
+      connections.add(serveCheckedConnection(service, stdio));
     },
     async listen(listenOptions = {}) {
       assertOpen();

@@ -3,6 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LOCAL_CALLER } from '../access/caller.js';
 import type { Exchange } from './dispatch/exchange.js';
 import { exchangeOf, installHandlers, type OriginOf, serverArguments, type Service } from './sdk-server.js';
+import { createShortCut } from './stdio/short-cut.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS } from './subscriptions.js';
 
 const LOCAL = { caller: LOCAL_CALLER };
@@ -21,10 +22,20 @@ export function createLastingServer(service: Service, originOf: OriginOf, listen
 }
 
 /** Serves whoever started the process, in the era that their first message picks. */
-export function serveConnection(service: Service, transport: Transport): { close(): Promise<void> } {
+export function serveConnection(
+  service: Service,
+  transport: Transport,
+  prepare = (server: Server): Server => server,
+): { close(): Promise<void> } {
   // Despite its name, it serves any transport that carries a single connection.
   return serveStdio(
-    ({ era }) => createLastingServer(service, () => LOCAL, era === 'modern' ? { ...LOCAL, era } : undefined),
+    ({ era }) => prepare(createLastingServer(service, () => LOCAL, era === 'modern' ? { ...LOCAL, era } : undefined)),
     { transport },
   );
+}
+
+/** As `serveConnection`, for a transport that has checked each message. */
+export function serveCheckedConnection(service: Service, wire: Transport): { close(): Promise<void> } {
+  const { transport, watch } = createShortCut(wire);
+  return serveConnection(service, transport, watch);
 }

@@ -1,4 +1,5 @@
-import type { JSONRPCMessage, Tool } from '@modelcontextprotocol/server';
+import type { JSONRPCMessage, JSONRPCResultResponse, Tool } from '@modelcontextprotocol/server';
+import { knownJson } from '../model/known-json.js';
 
 const texts = new WeakMap<object, string | undefined>();
 
@@ -8,12 +9,19 @@ export function reusable(tools: Tool[]): Tool[] {
   return tools;
 }
 
-/** `JSON.stringify`, but a reusable list of tools is spliced in as text. */
+function spliced({ id, result }: JSONRPCResultResponse, key: string, text: string): string {
+  const others = JSON.stringify({ ...result, [key]: undefined }).slice(1);
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":{"${key}":${text}${others === '}' ? '' : ','}${others}}`;
+}
+
+/** `JSON.stringify`, but a reusable list of tools, or structured content whose JSON is known, is spliced in as text. */
 export function wireText(message: JSONRPCMessage): string {
-  if (!('result' in message) || !texts.has(message.result['tools'] as object)) return JSON.stringify(message);
-  const { tools, ...others } = message.result as { tools: Tool[] };
+  if (!('result' in message)) return JSON.stringify(message);
+  const { tools, structuredContent } = message.result as { tools: Tool[]; structuredContent?: unknown };
+  const json = knownJson(structuredContent);
+  if (json !== undefined) return spliced(message, 'structuredContent', json);
+  if (!texts.has(tools)) return JSON.stringify(message);
   const list = texts.get(tools) ?? JSON.stringify(tools);
   texts.set(tools, list);
-  const rest = JSON.stringify(others).slice(1);
-  return `{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},"result":{"tools":${list}${rest === '}' ? '' : ','}${rest}}`;
+  return spliced(message, 'tools', list);
 }

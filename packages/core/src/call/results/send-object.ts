@@ -55,7 +55,8 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
   const sendField = (field: (typeof fields)[number], view: View, trip: Trip): unknown => {
     const { key, name } = field;
     const { data, original } = view;
-    let [found, value]: unknown[] = [];
+    let found: unknown;
+    let value: unknown;
     if (!field.excluded && !isWithheld(view, key)) {
       found = propertyOf(data, key);
       value = transformed(view, key, found);

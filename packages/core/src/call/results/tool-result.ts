@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { McpToolOptions } from '../../decorators/options.js';
 import type { ToolEntry } from '../../model/catalog.js';
 import { type Awaitable, isRecord, type JsonSchema } from '../../model/json.js';
+import { jsonCopyOf } from '../../model/known-json.js';
 import type { Shape } from '../../model/shape.js';
 import { formatPath, type Issue } from '../../schema/issues.js';
 import { schemaOfShape } from '../../schema/publish.js';
@@ -34,7 +35,7 @@ export const DONE = 'Done.';
 export function structured(json: unknown, wrap: boolean, textCopy: boolean, text?: string): CallToolResult {
   const structuredContent = (wrap ? { result: json } : json) as Record<string, unknown>;
   if (!textCopy) return { content: [], structuredContent };
-  const copy = text === undefined ? JSON.stringify(structuredContent) : wrap ? `{"result":${text}}` : text;
+  const copy = text === undefined ? jsonCopyOf(structuredContent) : wrap ? `{"result":${text}}` : text;
   return { content: [{ type: 'text', text: copy }], structuredContent };
 }
 

@@ -5,15 +5,34 @@ export interface InFlight {
   finished(): Promise<void>;
 }
 
+/** Counts its work, since a long-lived `Set` would carry each call's objects into the old generation of the heap. */
+function createBatch(): { add(work: Promise<unknown>): void; close(): Promise<void> } {
+  let running = 0;
+  let onIdle: (() => void) | undefined;
+  const end = (): void => {
+    if (--running === 0) onIdle?.();
+  };
+  return {
+    add(work) {
+      running++;
+      work.then(end, end);
+    },
+    close: () => new Promise((resolve) => (running === 0 ? resolve() : (onIdle = resolve))),
+  };
+}
+
 export function createInFlight(): InFlight {
-  const running = new Set<Promise<unknown>>();
+  let batch = createBatch();
+  let earlier: Promise<unknown> | undefined;
   return {
     track(work) {
-      const forget = (): boolean => running.delete(work);
-      running.add(work);
-      work.then(forget, forget);
+      batch.add(work);
       return work;
     },
-    finished: async () => void (await Promise.allSettled(running)),
+    async finished() {
+      earlier = Promise.all([earlier, batch.close()]);
+      batch = createBatch();
+      await earlier;
+    },
   };
 }

@@ -8,6 +8,7 @@ import type { ResolvedLimits } from '../../limits/limits.js';
 import type { RateLimit } from '../../limits/rate.js';
 import { withinTime } from '../../limits/time.js';
 import type { Awaitable } from '../../model/json.js';
+import { forgetJson } from '../../model/known-json.js';
 import type { Store } from '../../store/store.js';
 import { missingCapability } from '../questions/capabilities.js';
 import { CONFIRM_KEY, confirmQuestion, redeem } from '../questions/confirmation.js';
@@ -55,6 +56,11 @@ function openState(policy: Policy, call: Call, exchange: Exchange, token: unknow
   throw new ProtocolFault(invalidParams('Invalid or expired requestState', { reason: 'invalid_request_state' }));
 }
 
+function changeable(result: McpResult): McpResult {
+  forgetJson((result as CallToolResult).structuredContent);
+  return result;
+}
+
 /** Runs a call until it has a result or a question, fails, is cancelled or runs out of time. */
 export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?: Retry): Promise<Outcome> {
   const { entry } = call;
@@ -63,6 +69,7 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
   const ended = new Promise<Outcome>((resolve, reject) => (settle = { resolve, reject }));
   let answers: Record<string, unknown> | undefined;
   let interview: Ask | undefined;
+  let isOver = false;
 
   const stop = (reason: unknown): void => {
     settle.reject(reason);
@@ -103,19 +110,31 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
     // What came with the confirmation answers nothing that the method asks.
     answers = state?.confirmation?.given === false ? {} : { ...retry?.responses, ...state?.answers };
     const invoke = (): Awaitable<McpResult> => {
+      if (signal?.aborted) cancel();
       RoundContext.throwIfAborted(context);
       return accepted.run(context, exchange.era);
     };
     const { kind, name } = entry;
     const result = await (policy.middleware?.length
-      ? throughMiddleware(policy.middleware, { kind, name, arguments: accepted.arguments, context }, invoke)
+      ? throughMiddleware(policy.middleware, { kind, name, arguments: accepted.arguments, context }, invoke).then(
+          changeable,
+        )
       : invoke());
+    isOver = true;
     settle.resolve({ result });
   }
 
   const cancel = (): void => stop(new DOMException('The caller cancelled the call.', 'AbortError'));
+  const started = performance.now();
+  // No timer can fire until the microtasks have run, so a round that has ended by then needs none, and no listener.
+  process.nextTick(() => {
+    if (isOver) return;
+    if (signal?.aborted) return cancel();
+    signal?.addEventListener('abort', cancel);
+    const timeoutMs = entry.timeoutMs ?? policy.limits.timeoutMs;
+    void (withinTime(ended, timeoutMs, stop, performance.now() - started) as Promise<Outcome>).catch(() => {});
+  });
   if (signal?.aborted) cancel();
   else run().catch(settle.reject);
-  signal?.addEventListener('abort', cancel);
-  return withinTime(ended, entry.timeoutMs ?? policy.limits.timeoutMs, stop) as Promise<Outcome>;
+  return ended;
 }

@@ -12,6 +12,7 @@ import {
 import type { Era } from '../../call/registry.js';
 import { isTracing } from '../../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
+import { requestEntry } from '../request-entry.js';
 import { installHandlers, serverArguments, type Service } from '../sdk-server.js';
 import { wireText } from '../wire-text.js';
 import type { Answer, HttpRequest } from './request.js';
@@ -81,29 +82,36 @@ function finish(exchange: Pending, message: JSONRPCMessage): void {
  * requests leave nothing behind in a server, and each gets an id of the lane's own, so callers never meet.
  */
 export function createQuickLane(service: Service): QuickLane {
-  const pending = new Map<RequestId | undefined, Pending>();
+  // A map that grows leaves its old table behind, entries and all, until a full collection. So each is a box to empty.
+  const pending = new Map<RequestId | undefined, { exchange?: Pending }>();
   let lastId = 0;
+
+  function forget(id: RequestId | undefined): boolean {
+    const box = pending.get(id);
+    if (box) box.exchange = undefined;
+    return pending.delete(id);
+  }
 
   const send: Transport['send'] = async (message, options) => {
     const isResponse = !('method' in message);
     const id = isResponse ? message.id : options?.relatedRequestId;
-    const exchange = pending.get(id);
+    const exchange = pending.get(id)?.exchange;
     if (!exchange) return;
     if (!isResponse) return stream(exchange, message);
-    pending.delete(id);
+    forget(id);
     finish(exchange, { ...message, id: exchange.id });
   };
-  const open = (era: Era): Transport => {
+  const open = (era: Era): { transport: Transport; enter(request: JSONRPCRequest): void } => {
     const transport: Transport = { send, start: async () => {}, close: async () => {} };
     const server = installHandlers(new ServerOfEra(service, era), service, ({ mcpReq }) => {
-      const exchange = pending.get(mcpReq.id)!;
+      const exchange = pending.get(mcpReq.id)!.exchange!;
       exchange.reached = true;
       return exchange.origin;
     });
     void server.connect(transport);
-    return transport;
+    return { transport, enter: requestEntry(server, transport) };
   };
-  const transports = { modern: open('modern'), legacy: open('legacy') };
+  const lanes = { modern: open('modern'), legacy: open('legacy') };
 
   function isQuiet({ method, params = {} }: JSONRPCRequest, era: Era): boolean {
     const { name, arguments: args } = params as { name?: unknown; arguments?: Record<string, unknown> };
@@ -119,12 +127,16 @@ export function createQuickLane(service: Service): QuickLane {
     if (!era || !isQuiet(message, era)) return undefined;
     return new Promise((answer) => {
       const id = ++lastId;
-      pending.set(id, { id: message.id, origin, reached: false, answer });
-      transports[era].onmessage!({ ...message, id });
+      pending.set(id, { exchange: { id: message.id, origin, reached: false, answer } });
+      lanes[era].enter({ ...message, id });
       request.onGone(() => {
-        if (!pending.delete(id)) return;
+        if (!forget(id)) return;
         answer({ status: 499, headers: {} });
-        transports[era].onmessage!({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+        lanes[era].transport.onmessage!({
+          jsonrpc: '2.0',
+          method: 'notifications/cancelled',
+          params: { requestId: id },
+        });
       });
     });
   };
