@@ -27,6 +27,11 @@ describe('callers with tokens', () => {
       headers: { ...JSON_HEADERS, ...bearer('ann.60'), ...headers },
       body: JSON.stringify(body),
     });
+  async function openSession() {
+    const params = { protocolVersion: LEGACY, capabilities: {}, clientInfo: { name: 'old', version: '1' } };
+    const opened = await send({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
+    return { 'mcp-session-id': opened.headers.get('mcp-session-id') };
+  }
   const batchOf = (length, name) =>
     Array.from({ length }, (_, id) => ({ jsonrpc: '2.0', id, method: 'tools/call', params: { name } }));
 
@@ -51,13 +56,18 @@ describe('callers with tokens', () => {
   });
 
   it("ends a session's stream of notices when the token expires", async () => {
-    const params = { protocolVersion: LEGACY, capabilities: {}, clientInfo: { name: 'old', version: '1' } };
-    const opened = await send({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
-    const headers = { ...JSON_HEADERS, ...bearer('ann.1'), 'mcp-session-id': opened.headers.get('mcp-session-id') };
+    const headers = { ...JSON_HEADERS, ...bearer('ann.1'), ...(await openSession()) };
     for (let stream = 0; stream < 2; stream++) {
       const response = await fetch(url, { headers });
       expect([response.status, await response.text()]).to.deep.equal([200, '']);
     }
+  });
+
+  it('ends the stream of a call that a session cancels', async () => {
+    const headers = await openSession();
+    const waiting = await send({ jsonrpc: '2.0', id: 2, method: 'tools/call', params: { name: 'desk_wait' } }, headers);
+    await send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 2 } }, headers);
+    expect(await waiting.text()).to.equal('');
   });
 
   it('challenges a batch that holds a scoped call, and refuses a long one', async () => {

@@ -19,6 +19,12 @@ function sessionsWith(limits) {
   const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'old', version: '1' } };
   return {
     open: async (caller) => (await send(caller, 'initialize', params)).headers.get('mcp-session-id'),
+    listen: (caller, id) =>
+      sessions.answer(
+        new Request('http://localhost/mcp', { headers: { ...HEADERS, 'mcp-session-id': id } }),
+        undefined,
+        caller,
+      ),
     ping: async (caller, id) => (await send(caller, 'ping', {}, { 'mcp-session-id': id })).status,
   };
 }
@@ -36,6 +42,17 @@ describe('the sessions of 2025 clients', () => {
     const { open, ping } = sessionsWith({ idleMs: 20 });
     const id = await open(ann);
     await sleep(60);
+    expect(await ping(ann, id)).to.equal(404);
+  });
+
+  it('last while a stream of notices is open, and no longer', async () => {
+    const { open, ping, listen } = sessionsWith({ idleMs: 200 });
+    const id = await open(ann);
+    const reader = (await listen(ann, id)).body.getReader();
+    await sleep(300);
+    expect(await ping(ann, id)).to.equal(200);
+    await reader.cancel();
+    await sleep(300);
     expect(await ping(ann, id)).to.equal(404);
   });
 

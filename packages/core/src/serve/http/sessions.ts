@@ -1,5 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { isInitializeRequest, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
+import {
+  isInitializeRequest,
+  isSpecType,
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
 import type { Caller } from '../../access/caller.js';
 import { rpcRefusal } from '../../access/reply.js';
 import { createLastingServer } from '../connection.js';
@@ -20,8 +24,8 @@ interface Session {
   transport: WebStandardStreamableHTTPServerTransport;
   owner: string | undefined;
   expiry: NodeJS.Timeout;
-  /** The client's open stream of notices, if it has one. */
-  listening?: AbortSignal;
+  /** Its open streams of notices. */
+  streams: number;
 }
 
 /** The sessions of 2025 clients, in this process. */
@@ -35,13 +39,26 @@ export interface Sessions {
 // An address can change under a client, and proves nothing. Then the session's id is the only secret.
 const ownerOf = ({ auth, id }: Caller): string | undefined => auth && id;
 
+function counted(response: Response, session: Session): Response {
+  const { readable, writable } = new TransformStream();
+  const uncount = (): number => session.streams--;
+  session.streams++;
+  response.body!.pipeTo(writable).then(uncount, uncount);
+  return new Response(readable, response);
+}
+
 export function createSessions(service: Service, { maxSessions, idleMs } = LIMITS): Sessions {
   /** The least recently used comes first. */
   const sessions = new Map<string, Session>();
 
   function keep(id: string, transport: Session['transport'], caller: Caller): void {
-    const expire = (): unknown => (session.listening?.aborted === false ? session.expiry.refresh() : transport.close());
-    const session: Session = { transport, owner: ownerOf(caller), expiry: setTimeout(expire, idleMs).unref() };
+    const expire = (): unknown => (session.streams > 0 ? session.expiry.refresh() : transport.close());
+    const session: Session = {
+      transport,
+      owner: ownerOf(caller),
+      streams: 0,
+      expiry: setTimeout(expire, idleMs).unref(),
+    };
     if (sessions.size >= maxSessions) {
       // A caller who opens session after session loses their own first.
       const all = [...sessions.values()];
@@ -79,8 +96,10 @@ export function createSessions(service: Service, { maxSessions, idleMs } = LIMIT
       sessions.set(id, session);
       session.expiry.refresh();
       const response = await session.transport.handleRequest(request, { parsedBody });
-      if (request.method === 'GET' && response.ok) session.listening = request.signal;
-      return response;
+      // A cancelled request gets no answer, so its stream would stay open for as long as the session.
+      const cancelled = isSpecType.CancelledNotification(parsedBody) ? parsedBody.params.requestId : undefined;
+      if (cancelled !== undefined && response.ok) session.transport.closeSSEStream(cancelled);
+      return request.method === 'GET' && response.ok ? counted(response, session) : response;
     },
     async close() {
       await Promise.all([...sessions.values()].map(({ transport }) => transport.close()));
