@@ -1,0 +1,80 @@
+// The CPU of one call to a Nest route through `routes.app`, and through `routes.url` with both processes counted.
+// Usage: npm run bench -- routes [calls] [rounds]
+import { execFileSync, fork } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const self = fileURLToPath(import.meta.url);
+const example = join(self, '../../examples/nest');
+const IN_FLIGHT = 8;
+
+const cpuMicros = () => process.cpuUsage().user + process.cpuUsage().system;
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const createApp = async () => (await import(pathToFileURL(join(example, 'dist/app.js')))).createApp();
+
+async function actAsApplication() {
+  const app = await createApp();
+  await app.listen(0, '127.0.0.1');
+  process.on('message', () => process.send({ cpu: cpuMicros() }));
+  process.send({ url: await app.getUrl() });
+}
+
+async function actAsServer(url) {
+  let sockets = 0;
+  subscribe('net.client.socket', () => sockets++);
+  const { createMcpApp } = await import('@class2mcp/core');
+  const { ArticlesController } = await import(pathToFileURL(join(example, 'dist/articles/articles.controller.js')));
+  const routes = url ? { app: undefined, url, prefix: '/api/v1' } : { app: await createApp() };
+  const mcp = await createMcpApp({ services: [ArticlesController], scan: [], routes });
+  process.on('message', async ({ calls }) => {
+    const start = cpuMicros();
+    const lane = async () => {
+      for (let done = 0; done < calls / IN_FLIGHT; done++) {
+        const result = await mcp.call('articles_find_one', { id: 1 });
+        if (result.structuredContent?.id !== 1) throw new Error(JSON.stringify(result));
+      }
+    };
+    await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
+    process.send({ cpu: cpuMicros() - start, sockets });
+  });
+  process.send({});
+}
+
+function start(...args) {
+  const child = fork(self, args, { cwd: example });
+  child.on('exit', (code) => code && process.exit(code));
+  process.on('exit', () => child.kill());
+  const answer = async () => (await once(child, 'message'))[0];
+  return answer().then((ready) => ({ ...ready, ask: (message) => (child.send(message), answer()) }));
+}
+
+async function compare(calls, rounds) {
+  execFileSync(process.execPath, [join(self, '../../scripts/install.js'), 'examples/nest'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: example, stdio: 'inherit' });
+  const application = await start('--application');
+  const servers = { 'routes.app': await start('--server'), 'routes.url': await start('--server', application.url) };
+  const rows = Object.keys(servers).map((way) => ({ way, costs: [], sockets: 0 }));
+  // The first round warms up.
+  for (let round = 0; round <= rounds; round++) {
+    for (const row of rows) {
+      const before = await application.ask({});
+      const { cpu, sockets } = await servers[row.way].ask({ calls });
+      const remote = row.way === 'routes.url' ? (await application.ask({})).cpu - before.cpu : 0;
+      if (round > 0) row.costs.push((cpu + remote) / calls);
+      row.sockets = sockets;
+    }
+  }
+  for (const { way, costs, sockets } of rows) {
+    const [middle, least, most] = [median(costs), Math.min(...costs), Math.max(...costs)].map(Math.round);
+    console.log(`${way}  ${middle} µs of CPU a call (${least} to ${most}), ${sockets} sockets opened`);
+  }
+  const [memory, remote] = rows;
+  process.exit(memory.sockets === 0 && median(memory.costs) <= median(remote.costs) ? 0 : 1);
+}
+
+const [first, second] = process.argv.slice(2);
+if (first === '--application') await actAsApplication();
+else if (first === '--server') await actAsServer(second);
+else await compare(Number(first ?? 8000), Number(second ?? 5));
