@@ -59,6 +59,7 @@ for (const [type, module] of [
         `const main = await load('src/main.ts');
 const seen = { facts: main.facts, outside: (await load('outside.config.ts')).default };
 seen.shared = (await load('plain.config.mjs')).default.Store === (await load('src/lib/kinds.ts')).Store;
+seen.required = process.getBuiltinModule('node:module').createRequire(here('run.mjs'))('./src/lib/kinds.ts').Store === (await load('src/lib/kinds.ts')).Store;
 for (const name of ['imports-throws', 'imports-broken', 'missing']) seen[name] = await failure('src/' + name + '.ts');
 try { main.fail(); } catch (error) { seen.stack = error.stack; }
 await source.close();
@@ -78,6 +79,7 @@ return seen;`,
       expect(seen.facts).to.deep.include({ flag: 7, json: [42, 42], folder: true }));
     it('runs a file outside "include", with top-level await', () => expect(seen.outside).to.eql({ name: 'Store' }));
     it('lets JavaScript import the same TypeScript modules', () => expect(seen.shared).to.equal(true));
+    it('gives require the module that has already run', () => expect(seen.required).to.equal(true));
     it('maps stack traces to the source', () => expect(seen.stack).to.match(/main\.ts:15:\d+/));
     it('loads a file that is imported after closing', () => expect(seen.later).to.equal('a'));
     it('leaves no compiler running', function () {
@@ -117,5 +119,34 @@ export const facts = [callable(), Object.keys(new Row())];`,
       { manifest: { type: undefined } },
     );
     expect(await run(app, `return (await load('src/a.ts')).facts;`)).to.eql(['called', []]);
+  });
+});
+
+describe('loading a project that is written for a bundler', () => {
+  const settings = {
+    manifest: { type: undefined },
+    compilerOptions: {
+      module: 'esnext',
+      moduleResolution: 'bundler',
+      target: 'esnext',
+      experimentalDecorators: false,
+      emitDecoratorMetadata: false,
+    },
+  };
+
+  it('imports names that Node could not find in a CommonJS package, and runs standard decorators', async () => {
+    const files = {
+      'node_modules/dynamic/index.js': 'Object.assign(module.exports, { ["na" + "me"]: "found" });',
+      'src/a.ts': `import { name } from 'dynamic';
+export const seen = [name];
+const mark = (_: unknown, context: ClassMethodDecoratorContext) => void seen.push(context.name);
+export class A { @mark run() {} }`,
+    };
+    expect(await run(project(files, settings), `return (await load('src/a.ts')).seen;`)).to.eql(['found', 'run']);
+  });
+
+  it('runs as ES modules where a file needs that', async () => {
+    const files = { 'src/a.ts': `export { url } from './b';`, 'src/b.ts': 'export const url = import.meta.url;' };
+    expect(await run(project(files, settings), `return (await load('src/a.ts')).url;`)).to.match(/src\/b\.ts$/);
   });
 });

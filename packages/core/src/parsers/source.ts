@@ -7,7 +7,7 @@ export type SourceType =
   | Leaf
   | SourceObject
   | ListOf<SourceType>
-  | MapOf<SourceType>
+  | (MapOf<SourceType> & { keys?: string })
   | TupleOf<SourceType>
   | UnionOf<SourceType>
   /** `McpContext` and `AbortSignal`. */
@@ -28,6 +28,8 @@ export interface SourceObject {
   class?: SourceClass;
   /** What its `toJSON` returns, which a result sends in its place. It may be this very object. */
   json?: SourceType;
+  /** A library's value class, such as `Decimal`. It is sent as text, and its properties cannot build it. */
+  opaque?: true;
 }
 
 interface SourceValue extends Source {

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
+import { readTextFile } from '@class2mcp/core/internal/files';
 import type { Aliases } from '../loader/resolve.js';
-import { packageOf } from '../project/packages.js';
+import { isDeclarationFile, packageOf } from '../project/packages.js';
 import type { Tsconfig } from './tsconfig.js';
 import { JsxEmit, ModuleKind, ModuleResolutionKind, type RawCompilerOptions, ScriptTarget } from './typescript.js';
 
@@ -21,14 +22,27 @@ export function usesNodeModules({ options: { module } }: Tsconfig): boolean {
   return module !== undefined && module >= ModuleKind.Node16 && module <= ModuleKind.NodeNext;
 }
 
+const MODULE_SYNTAX = /\bimport\.meta\b|^((export |const |let )[^\n=]*= *|export default )?await\b/m;
+const moduleSyntax = new WeakMap<Tsconfig, boolean>();
+
+/** Whether a file has `import.meta` or top-level `await`. */
+function usesModuleSyntax(config: Tsconfig): boolean {
+  const uses = (file: string): boolean => !isDeclarationFile(file) && MODULE_SYNTAX.test(readTextFile(file));
+  if (!moduleSyntax.has(config)) moduleSyntax.set(config, [...config.files].some(uses));
+  return moduleSyntax.get(config)!;
+}
+
 export type Format = 'module' | 'commonjs';
 
 /** The format that a config gives a file. Without one, that of its files in general. */
 export function formatOf(config: Tsconfig, file = join(config.folder, 'any.ts')): Format {
   if (/\.[cm][jt]s$/.test(file)) return /\.m[jt]s$/.test(file) ? 'module' : 'commonjs';
   const { module } = config.options;
-  const followsPackage = !module || usesNodeModules(config) || file.endsWith('.js');
-  return (followsPackage ? packageOf(file)?.type === 'module' : module >= ModuleKind.ES2015) ? 'module' : 'commonjs';
+  const declared = packageOf(file)?.type === 'module' ? 'module' : 'commonjs';
+  if (!module || usesNodeModules(config) || file.endsWith('.js')) return declared;
+  if (module < ModuleKind.ES2015) return 'commonjs';
+  // ES module output in a CommonJS package is meant for a bundler or tsx, whose lenient imports only CommonJS has.
+  return declared === 'module' || usesModuleSyntax(config) ? 'module' : 'commonjs';
 }
 
 function moduleOf(config: Tsconfig): ModuleKind {

@@ -42,6 +42,7 @@ const require = createRequire(import.meta.url);
 
 /** The latest first. Hooks cannot be taken out again, so one set serves every project of the process. */
 let emitters: Emitter[] = [];
+const importedModules = new Set<string>();
 let hasModuleHooks = false;
 
 function emitterOf(file: string): Emitter {
@@ -71,10 +72,11 @@ function hookRequire(): void {
     }
   };
   const load = (module: CommonJsModule, file: string): void => {
-    const { code, aliases } = emitterOf(file).compile(file, true);
+    // Node shares an ES module that has run with `require`, but cannot load a new one through asynchronous hooks.
+    const { format, code, aliases } = emitterOf(file).compile(file, !importedModules.has(file));
     aliasesByFile.set(file, aliases);
     if (/\bimport\(/.test(code)) hookImport();
-    module._compile(code, file, 'commonjs');
+    module._compile(code, file, format);
   };
   // Not enumerable, or Node would try these extensions in every package's `require` too.
   for (const extension of ['.ts', '.tsx', '.cts', '.mts']) {
@@ -90,6 +92,7 @@ function hookRequire(): void {
 function moduleCode(file: string): Required<Pick<Reply, 'code' | 'aliases'>> {
   const { format, code, aliases } = emitterOf(file).compile(file);
   aliasesByFile.set(file, aliases);
+  if (format === 'module') importedModules.add(file);
   return { aliases, code: format === 'module' ? code : facadeOf(file, require(file)) };
 }
 

@@ -7,7 +7,7 @@ import { contains, isDeclarationFile } from './packages.js';
 
 const TYPESCRIPT = /\.([cm]?ts|tsx)$/;
 const JAVASCRIPT = /\.[cm]?js$/;
-const TEST_FILE = /[.-](test|spec)\.[cm]?[jt]sx?$/;
+const TEST_FILE = /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/;
 const SKIPPED_FOLDER = /^(\..*|node_modules|tests?|__(tests|mocks|fixtures)__)$/;
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');

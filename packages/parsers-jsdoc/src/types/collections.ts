@@ -8,6 +8,7 @@ import {
   TypeFlags,
   type TypeReference,
 } from '../compiler/typescript.js';
+import { anchored, patternOf } from './primitives.js';
 import { ANY, NEVER, type Site, unsupported, type Walk } from './walk.js';
 import { isPlatform } from './well-known.js';
 
@@ -36,7 +37,8 @@ function* readMap(walk: Walk, [key, value]: readonly Type[], site: Site): Task<S
   const isText = (type: SourceType): boolean =>
     type.kind === 'string' || type.kind === 'any' || (type.kind === 'enum' && typeof type.values[0] === 'string');
   if (!members.every(isText)) return unsupported('a Map whose keys are not strings');
-  const map: MapOf<SourceType> = { kind: 'map', values: ANY };
+  const pattern = anchored(yield* patternOf(key!));
+  const map: MapOf<SourceType> = { kind: 'map', values: ANY, ...(pattern && { keys: pattern }) };
   walk.later(
     (function* () {
       map.values = yield* walk.read(value!, site);

@@ -1,4 +1,4 @@
-import type { SourceObject } from '@class2mcp/core/internal';
+import type { SourceObject, SourceType } from '@class2mcp/core/internal';
 import {
   type CheckerSymbol,
   each,
@@ -59,6 +59,10 @@ function* readJson(
   if (signature) object.json = yield* walk.read(yield* signature.getReturnType.gen(), { trail });
 }
 
+function isScalar(type: SourceType | undefined): boolean {
+  return type?.kind === 'union' ? type.members.some(isScalar) : type?.kind === 'string' || type?.kind === 'number';
+}
+
 /** An object with its name and class, for its properties to be added to. */
 export function emptyObject(
   walk: Walk,
@@ -88,6 +92,7 @@ export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefi
       readJson(walk, object, properties.get('toJSON'), trail),
     );
     if (!isLibrary) object.properties = read;
+    else if (object.class && isScalar(object.json)) object.opaque = true;
   }
   walk.later(fill());
   return object;

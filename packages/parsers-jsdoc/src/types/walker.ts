@@ -16,6 +16,7 @@ export class TypeWalker implements Walk {
   readonly #types = new Map<Type, SourceType | undefined>();
   readonly #members = new Map<Type, readonly Type[] | undefined>();
   readonly #unions = new Map<string, SourceType>();
+  readonly #written = new Map<string, SourceType | undefined>();
   #later: Task<void>[] = [];
 
   private constructor(reader: Reader) {
@@ -49,6 +50,14 @@ export class TypeWalker implements Walk {
   *readAll(types: readonly Type[], site: Site, optional = false): Task<SourceType> {
     const known = types.length === 1 ? (simpleType(types[0]!.flags) ?? this.#types.get(types[0]!)) : undefined;
     if (known && known !== NEVER) return known;
+    const only = types.length === 1 && types[0]!.isUnionType() ? types[0] : undefined;
+    if (!only) return yield* this.#readMembers(types, site, optional);
+    // The same text in many places, as `Status | null` is, gives the same order.
+    const key = `${only.id} ${optional} ${site.written?.getText()}`;
+    return yield* once(this.#written, key, () => this.#readMembers(types, site, optional));
+  }
+
+  *#readMembers(types: readonly Type[], site: Site, optional: boolean): Task<SourceType> {
     const all = new Set((yield* each(types, (type) => this.membersOf(type))).flat());
     const members = [...all].filter(
       ({ flags }) => !(flags & TypeFlags.Never) && !(optional && flags & TypeFlags.Undefined),
