@@ -45,9 +45,9 @@ describe('the command, on projects of different shapes', () => {
     const options = { module: 'nodenext', strict: true, types: [], skipLibCheck: true };
     const app = project({
       'packages/model/package.json': { name: '@shop/model', type: 'module', exports: './src/index.ts' },
-      'packages/model/tsconfig.json': { compilerOptions: { ...options, paths: { '@/*': ['./src/*'] } } },
-      'packages/model/src/index.ts': `export * from '@/line.js';`,
-      'packages/model/src/line.ts': 'export class Line { sku!: string; }',
+      'packages/model/tsconfig.json': { compilerOptions: { ...options, experimentalDecorators: true } },
+      'packages/model/src/index.ts': `export * from './line.js';`,
+      'packages/model/src/line.ts': `const legacy: PropertyDecorator = (target) => void target.constructor;\nexport class Line { @legacy sku!: string; }`,
       'packages/api/package.json': { name: '@shop/api', type: 'module', imports: { '#own/*': './src/*.js' } },
       'packages/api/tsconfig.json': { compilerOptions: options },
       'packages/api/src/word.ts': `export const word: string = 'real';`,
