@@ -123,6 +123,7 @@ interface Page { size?: number }
 interface Place { street: string }
 class Line { @Min(1) count!: number; }
 class Cart { @Type(() => Line) lines!: Line[]; @McpIgnore() audit!: () => void; }
+export class Post { id = 1; replies!: Promise<Post[]>; }
 export class Money { constructor(private cents: number) {} toJSON(): string { return this.cents + 'c'; } }
 const Seen = (): ParameterDecorator => () => {};
 export class A {
@@ -131,6 +132,8 @@ export class A {
   @McpTool() named(@McpArg({ name: 'to' }) place: Place): void {}
   @McpTool() claimed(@Seen() @McpArg() id: string, done?: () => void): void {}
   @McpTool() unexported(cart: Cart): string { return String(cart.lines[0] instanceof Line); }
+  @McpTool() post(): Post { return new Post(); }
+  @McpTool() sizes(@McpArg({ schema: { items: { type: ['integer', 'null'], minimum: 1 } } }) of: (number | string | null)[]) {}
   @McpTool() price(): { total: Money } { return { total: new Money(5) }; }
 }`,
     }).serve());
@@ -147,6 +150,13 @@ export class A {
     expect(argumentsOf('a_unexported')).to.deep.equal(['lines']);
     expect(text(await call('a_unexported', { lines: [{ count: 1 }] }))).to.equal('true');
     expect((await call('a_unexported', { lines: [{ count: 0 }] })).isError).to.equal(true);
+  });
+  it("narrows an array's items, and publishes one type for each", () => {
+    const { items } = tools.a_sizes.inputSchema.properties.of;
+    expect(items.anyOf).to.have.deep.members([{ type: 'integer', minimum: 1 }, { type: 'null' }]);
+  });
+  it("leaves an entity's lazy relation out of a result", () => {
+    expect(tools.a_post.outputSchema.properties).to.have.keys('id');
   });
   it('describes a result by what toJSON returns', async () => {
     expect(tools.a_price.outputSchema.properties.total).to.deep.equal({ type: 'string' });

@@ -58,7 +58,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   if (options.enabled === false) console.error('"enabled" is false, so none of this is served.');
   const names: string[] = [];
   const explanation = explain!(({ name, method }) => {
-    names.push(name || method);
+    names.push(name, method);
     return tool === undefined || [name, method, method.slice(method.indexOf('.') + 1)].includes(tool);
   });
   if (tool !== undefined && explanation.entries.length + explanation.skipped.length === 0) {

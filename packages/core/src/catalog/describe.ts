@@ -6,6 +6,7 @@ import { ClassTable, type Reached } from './classes.js';
 import { crossCheck } from './cross-checks.js';
 import { type Described, describeEntry } from './entries.js';
 import { explainEntry, type Explanation } from './explain.js';
+import { defaultName } from './naming.js';
 import { createRouteDescriber } from './routes/index.js';
 import { reject, type Selected, selectMethods } from './select.js';
 import { readSignature } from './signature.js';
@@ -96,7 +97,10 @@ export async function describe(
     entries: described
       .filter(({ entry }) => entry.kind !== 'completion' && wanted({ name: entry.name, method: entry.label }))
       .map((each) => explainEntry(each, shapes)),
-    skipped: work.skipped.filter(({ method }) => wanted({ name: '', method })),
+    skipped: work.skipped.filter(({ method }) => {
+      const [owner, name] = method.split(/\.(.*)/);
+      return wanted({ name: defaultName(owner!, name!, work.options), method });
+    }),
   });
   return { catalog, reached: listed, explain };
 }

@@ -4,12 +4,21 @@ import type { SourceClass, SourceMethod } from '../parsers/source.js';
 const OUR_MARKS = ['McpTool', 'Tool', 'McpResource', 'McpPrompt', 'McpComplete'];
 
 /** Another library may have a decorator of the same name. */
-export function isOurs({ from }: DecoratorUse): boolean {
+export function isOurs({ from }: Pick<DecoratorUse, 'from'>): boolean {
   return from === undefined || /^@?class2mcp(\/|$)/.test(from);
 }
 
-export function hasOurDecorator({ decorators }: Source, ...names: string[]): boolean {
+function hasOurDecorator({ decorators }: Source, ...names: string[]): boolean {
   return decorators.some((decorator) => names.includes(decorator.name) && isOurs(decorator));
+}
+
+/** The same, or a decorator of the project's own that is built on one. Only running it tells what it does. */
+function mayHaveOurDecorator({ decorators }: Source, ...names: string[]): boolean {
+  const uses = (decorators as (DecoratorUse & { calls?: DecoratorUse[] })[]).flatMap((use) => [
+    use,
+    ...(use.calls ?? []),
+  ]);
+  return uses.some((use) => names.includes(use.name) && isOurs(use));
 }
 
 export function hasTag({ doc }: Source, name: string): boolean {
@@ -40,8 +49,8 @@ export function overridden(method: SourceMethod): SourceMethod[] {
 /** The source shows one of our marks on the class, on a base class or on a method. */
 export function showsOurMark(declared: SourceClass): boolean {
   const isMarked = (method: SourceMethod): boolean =>
-    hasOurDecorator(method, ...OUR_MARKS) || hasTag(method, 'mcpTool');
-  return sourceLineage(declared).some((each) => hasOurDecorator(each, 'ToolScan') || each.methods().some(isMarked));
+    mayHaveOurDecorator(method, ...OUR_MARKS) || hasTag(method, 'mcpTool');
+  return sourceLineage(declared).some((each) => mayHaveOurDecorator(each, 'ToolScan') || each.methods().some(isMarked));
 }
 
 export function showsMarkOf(parser: Parser, declared: SourceClass): boolean {

@@ -11,7 +11,7 @@ import type { Shapes } from './types/shapes.js';
 const LEAVE_OUT = 'or leave the method out with @McpIgnore().';
 
 const FIXES: Record<Obstacle['code'], string> = {
-  'unsupported-type': `Make it optional, ${LEAVE_OUT}`,
+  'unsupported-type': `Make it optional, change its type, ${LEAVE_OUT}`,
   'unresolved-type': 'Mend the import, or install the types that it needs.',
   'unreachable-class': 'Export the class.',
   'duplicate-argument': 'Rename one of them.',

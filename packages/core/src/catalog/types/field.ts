@@ -65,7 +65,7 @@ export function resolveField(
       }
       // A result is held to its type alone: the application does not check it against its rules for input.
       if (direction === 'input') shape = narrowed.shape;
-      if (!narrowed.absorbed) keywords.push([keyword, answer.value]);
+      keywords.push(...Object.entries(narrowed.keywords));
       break;
     }
   }

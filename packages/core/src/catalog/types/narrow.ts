@@ -1,11 +1,12 @@
-import { isRecord } from '../../model/json.js';
+import { isRecord, type JsonSchema } from '../../model/json.js';
 import { dereference, type Shape, type TypeTable } from '../../model/shape.js';
 import { subjectOf } from './keywords.js';
 
-/** A shape under one more keyword. With `absorbed`, the shape now says it, and the keyword is no longer needed. */
+/** A shape under one more keyword. */
 export interface Narrowed {
   shape: Shape;
-  absorbed: boolean;
+  /** What is left to say beside the shape: nothing, if it now says it all. */
+  keywords: JsonSchema;
 }
 
 export function unionOf(members: Shape[]): Shape | undefined {
@@ -70,39 +71,50 @@ function rebuilt(shape: Shape, before: Shape[], after: Shape[]): Shape | undefin
     : unionOf(after);
 }
 
-/** The items of an array take `type` and `enum` as any value does. Their other keywords stay keywords. */
-function withItems(member: Shape, said: Record<string, unknown>, types: TypeTable): Shape | undefined {
-  if (member.kind !== 'array' && member.kind !== 'set') return member;
-  let items: Shape | undefined = member.items;
-  for (const [keyword, value] of Object.entries(said)) items = items && narrow(items, keyword, value, types)?.shape;
-  return items && (items === member.items ? member : { ...member, items });
+/** The items of an array take each keyword as any value does. */
+function narrowItems(items: Shape, said: JsonSchema, types: TypeTable): Narrowed | undefined {
+  let narrowed: Narrowed | undefined = { shape: items, keywords: {} };
+  for (const [keyword, value] of Object.entries(said)) {
+    const next: Narrowed | undefined = narrowed && narrow(narrowed.shape, keyword, value, types);
+    narrowed = next && { shape: next.shape, keywords: { ...narrowed!.keywords, ...next.keywords } };
+  }
+  return narrowed;
+}
+
+/** `type` as one string each, which is all that some clients take. */
+function typeKeywords(wanted: string[]): JsonSchema {
+  const schemas = wanted.map((type) => (type === 'array' ? { type, items: {} } : { type }));
+  return schemas.length > 1 ? { anyOf: schemas } : schemas[0]!;
 }
 
 /** Applies one keyword to a shape. Nothing if it contradicts the shape. */
 export function narrow(shape: Shape, keyword: string, value: unknown, types: TypeTable): Narrowed | undefined {
   const members = membersOf(shape, types);
-  const result = (after: Shape[], absorbed: boolean): Narrowed | undefined => {
+  const whole = { [keyword]: value };
+  const result = (after: Shape[], keywords: JsonSchema): Narrowed | undefined => {
     const narrowed = rebuilt(shape, members, after);
-    return narrowed && { shape: narrowed, absorbed };
+    return narrowed && { shape: narrowed, keywords };
   };
   if (keyword === 'type') {
-    const after = members.flatMap((member) => toTypes(member, [value].flat() as string[], types));
-    return result(after, !after.some(({ kind }) => kind === 'any'));
+    const wanted = [value].flat() as string[];
+    const after = members.flatMap((member) => toTypes(member, wanted, types));
+    return result(after, after.some(({ kind }) => kind === 'any') ? typeKeywords(wanted) : {});
   }
   if (keyword === 'enum' || keyword === 'const') {
     const after = members.flatMap((member) => toValues(member, keyword === 'enum' ? (value as []) : [value], types));
-    const isExact = after.every(({ kind }) => ['enum', 'null', 'undefined'].includes(kind));
-    return result(after, isExact);
+    return result(after, after.every(({ kind }) => ['enum', 'null', 'undefined'].includes(kind)) ? {} : whole);
   }
   const subject = subjectOf(keyword);
   const fits = (member: Shape): boolean =>
     keyword === 'default'
       ? admits(member, value, types)
       : !subject || member.kind === 'any' || jsonType(member, types) === subject;
-  if (!members.some(fits)) return undefined;
-  if (keyword !== 'items' || !isRecord(value)) return { shape, absorbed: false };
-  return result(
-    members.flatMap((member) => withItems(member, value, types) ?? []),
-    false,
-  );
+  const [list, ...others] = members.filter(fits);
+  if (!list) return undefined;
+  const isOneList = others.length === 0 && (list.kind === 'array' || list.kind === 'set');
+  if (keyword !== 'items' || !isRecord(value) || !isOneList) return { shape, keywords: whole };
+  const items = narrowItems(list.items, value, types);
+  if (!items) return undefined;
+  const after = members.map((member) => (member === list ? { ...list, items: items.shape } : member));
+  return result(after, Object.keys(items.keywords).length > 0 ? { items: items.keywords } : {});
 }

@@ -110,9 +110,14 @@ export class Obstacles {
       const what = `the class ${unreached}, which has rules but is not exported, so they could not be applied`;
       return { code: 'unreachable-class', path: '', what, location: object.class?.location };
     }
-    // JSON leaves a function out of a result by itself.
+    if (finding === 'blocked' && object.opaque && this.#direction === 'input') {
+      return { code: 'unsupported-type', path: '', what: `an instance of another package's class ${object.name}` };
+    }
+    // JSON leaves a function out of a result by itself, and an entity's lazy relation has not been loaded.
     const isDropped = ({ source: { type } }: ValueReading): boolean =>
-      this.#direction === 'output' && type.kind === 'unsupported' && type.what === 'a function';
+      this.#direction === 'output' &&
+      type.kind === 'unsupported' &&
+      (type.what === 'a function' || (type.what === 'a promise' && !!object.class));
     const considered =
       finding === 'blocked'
         ? values.filter((value) => !value.hidden && !isOptional(value) && !isDropped(value))

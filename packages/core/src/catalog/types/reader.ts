@@ -2,14 +2,14 @@ import { typeClasses } from '../../built/class-path.js';
 import { memberRecord } from '../../decorators/records.js';
 import type { Libraries } from '../../model/libraries.js';
 import { askOfParameter, sayExposed } from '../../parsers/chain.js';
-import type { DecoratorUse, ParameterInfo } from '../../parsers/contract.js';
-import type { InternalParameterInfo } from '../../parsers/own-records.js';
+import type { DecoratorUse } from '../../parsers/contract.js';
 import type { SourceClass, SourceObject, SourceProperty, SourceType } from '../../parsers/source.js';
 import type { ClassTable } from '../classes.js';
 import { isOurs, showsIgnore, sourceLineage } from '../marks.js';
 import { sourceOf } from '../select.js';
 import type { Work } from '../work.js';
 import { createOwnSchemas } from './own-schema.js';
+import { parameterInfo, type Place } from './parameter-info.js';
 import * as reading from './reading.js';
 import type { Direction, ObjectReading, ValueReading } from './reading.js';
 
@@ -45,22 +45,8 @@ export class TypeReader {
   readonly readings: reading.Readings = (object, direction) => this.#readings[direction].get(object)!;
 
   /** Asks the parsers of one parameter or property. */
-  ask(
-    source: ValueReading['source'],
-    place: Omit<InternalParameterInfo, keyof ParameterInfo | 'type'> &
-      Pick<ParameterInfo, 'kind' | 'direction' | 'index' | 'owner' | 'method'>,
-    subject: string,
-  ): ValueReading {
-    const schema = (): ParameterInfo['schema'] => this.#ownSchema(source.type, place.direction);
-    const info: InternalParameterInfo = {
-      ...sourceOf(source),
-      ...place,
-      name: source.name,
-      // Made on demand: for an entity it is the schema of the whole graph.
-      get schema() {
-        return schema();
-      },
-    };
+  ask(source: ValueReading['source'], place: Place, subject: string): ValueReading {
+    const info = parameterInfo(source, place, this.#ownSchema);
     const answers = askOfParameter(this.#work.chains, info, subject);
     return { source, answers, subject, hidden: sayExposed(answers, false).length > 0 };
   }
