@@ -1,10 +1,11 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'chai';
-import v from 'class-validator';
+import * as library from 'class-validator';
 import fc from 'fast-check';
 import parser from '../dist/class-validator/index.js';
 
+const v = { ...library };
 const [STRING, NUMBER] = [{ type: 'string' }, { type: 'number' }];
 const NUMBERS = { type: 'array', items: NUMBER };
 const hex = (length) => 'aF3'.repeat(length).slice(0, length);

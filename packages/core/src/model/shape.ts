@@ -36,6 +36,8 @@ export interface ListOf<T> {
 export interface MapOf<T> {
   kind: 'map';
   values: T;
+  /** The pattern that its keys match, if not all strings do. */
+  keys?: string;
 }
 
 export interface TupleOf<T> {

@@ -2,7 +2,7 @@ import { isRecord, type JsonSchema } from '../model/json.js';
 import type { Field, ObjectShape, TypeTable } from '../model/shape.js';
 import type { SchemaCheck, SchemaCompiler } from './json-schema.js';
 import { splitKeywords } from './keywords.js';
-import { type AnyShape, type Member, membersOf, partsOf } from './type-graph.js';
+import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
 import { compilePattern, isBase64, isBigintText, isDateText, isUrlText } from './wire-forms.js';
 
 /** What one call has worked out already, by the union that asked and then by value. */
@@ -150,10 +150,8 @@ export function createChecker(types: TypeTable, isDeferred: (field: Field) => bo
         const fits = test(shape.items);
         return (value, memo) => Array.isArray(value) && value.every((item) => fits(item, memo));
       }
-      case 'map': {
-        const fits = test(shape.values);
-        return (value, memo) => isRecord(value) && Object.values(value).every((item) => fits(item, memo));
-      }
+      case 'map':
+        return planObject(asRecord(shape));
       case 'tuple': {
         const [items, rest] = [shape.items.map(test), shape.rest && test(shape.rest)];
         return (value, memo) =>

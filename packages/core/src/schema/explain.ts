@@ -3,7 +3,7 @@ import type { Field, ObjectShape, TypeTable } from '../model/shape.js';
 import { type Checker, Memo } from './checker.js';
 import { either, type Issue, kindOf, MAX_ISSUES, type Path, shorten, step } from './issues.js';
 import { literalsOf, meantMembers, ownValue, tagOf } from './meant.js';
-import { type AnyShape, type Member, membersOf } from './type-graph.js';
+import { type AnyShape, asRecord, type Member, membersOf } from './type-graph.js';
 
 const WORDS = {
   any: 'any value',
@@ -66,8 +66,8 @@ export function explain(checker: Checker, root: AnyShape, whole: unknown): Issue
 
   const visitObject = (shape: ObjectShape, value: Record<string, unknown>, path: Path): void => {
     for (const field of shape.fields) visitField(field, ownValue(value, field.name), step(path, field.name));
-    const known = checker.fieldsOf(shape);
-    const keys = [...known.keys(), ...(shape.restKeys ? [`one that matches ${shape.restKeys}`] : [])];
+    const known = new Set(shape.fields.map(({ name }) => name));
+    const keys = [...known, ...(shape.restKeys ? [`one that matches ${shape.restKeys}`] : [])];
     let hint = keys.length > 0 ? `; use ${either(keys)}` : shape.rest ? '' : '; there are none';
     for (const [key, item] of Object.entries(value)) {
       if (isFull()) return;
@@ -94,10 +94,9 @@ export function explain(checker: Checker, root: AnyShape, whole: unknown): Issue
         given === undefined ? `is required, and must be ${values}` : `must be ${values}, not ${quote(given)}`;
       if (!meant) return report(step(path, tag.name), message);
     }
+    if (meant?.kind === 'map') meant = asRecord(meant);
     if (meant?.kind === 'object') return visitObject(meant, value as Record<string, unknown>, path);
-    if (meant?.kind === 'map') {
-      for (const [key, item] of Object.entries(value as object)) visit(meant.values, item, step(path, key));
-    } else if (meant?.kind === 'array' || meant?.kind === 'set') {
+    if (meant?.kind === 'array' || meant?.kind === 'set') {
       for (const [index, item] of (value as unknown[]).entries()) visit(meant.items, item, step(path, index));
     } else if (meant?.kind === 'tuple') {
       const items = value as unknown[];

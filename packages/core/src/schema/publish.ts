@@ -2,7 +2,7 @@ import type { JsonSchema } from '../model/json.js';
 import type { Field, Leaf, ObjectShape, Shape, TupleOf, TypeTable } from '../model/shape.js';
 import { typesToDefine } from './definitions.js';
 import { splitKeywords, withKeywords } from './keywords.js';
-import { type AnyShape, type Member, membersOf, partsOf } from './type-graph.js';
+import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
 
 export type Direction = 'input' | 'output';
@@ -129,7 +129,7 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
       case 'set':
         return { type: 'array', items: write(shape.items) };
       case 'map':
-        return { type: 'object', additionalProperties: write(shape.values) };
+        return object(asRecord(shape));
       case 'tuple':
         return tuple(shape);
       case 'union':

@@ -1,6 +1,11 @@
-import type { ObjectShape, Shape, TypeTable } from '../model/shape.js';
+import type { MapOf, ObjectShape, Shape, TypeTable } from '../model/shape.js';
 
 export type AnyShape = Shape | ObjectShape;
+
+/** A map as the object that it travels as. */
+export function asRecord({ values, keys }: MapOf<Shape>): ObjectShape {
+  return { kind: 'object', fields: [], rest: values, restKeys: keys };
+}
 
 /** The shapes written directly inside one. A `ref` has none. */
 export function partsOf(shape: AnyShape): Shape[] {

@@ -1,9 +1,9 @@
-import type { Leaf, ObjectShape } from '../../model/shape.js';
+import type { Leaf } from '../../model/shape.js';
 import { isContainer, lazily, Memo, remember } from '../../schema/checker.js';
 import { expected } from '../../schema/explain.js';
 import { kindOf } from '../../schema/issues.js';
 import { literalsOf } from '../../schema/meant.js';
-import { type AnyShape, type Member, membersOf } from '../../schema/type-graph.js';
+import { type AnyShape, asRecord, type Member, membersOf } from '../../schema/type-graph.js';
 import { compilePattern, isBigintText, isDateText, isUrlText, toBase64 } from '../../schema/wire-forms.js';
 import { classOfValue, type Runtime } from '../runtime.js';
 import { MAX_RESULT_DEPTH, Mismatch, sending, tooDeep } from './mismatch.js';
@@ -151,7 +151,7 @@ export function createSerialiser(runtime: Runtime): (shape: AnyShape) => Seriali
         });
       }
       case 'map':
-        return plan({ kind: 'object', fields: [], rest: shape.values } satisfies ObjectShape);
+        return plan(asRecord(shape));
       case 'object':
         return nested(lazily(() => planObject(runtime, shape, plan)));
       case 'union':
