@@ -94,8 +94,8 @@ describe('class2mcp dev', () => {
   });
 
   it('lets a call in flight finish on the old code', async () => {
-    let slow;
-    await said(/slow began/, () => void (slow = sessions[0].call('shop_slow')));
+    const slow = sessions[0].call('shop_slow');
+    await until(() => server.stderr.includes('slow began'), 'the call to begin');
     await save({ 'src/shop.ts': shop("'v5'") });
     app.write({ 'go.log': '' });
     expect(text(await slow)).to.equal('v4');

@@ -159,9 +159,9 @@ describe('comparing schemas, against Ajv', () => {
   });
 
   /** Values that a schema allows, which between them vary every place in it. */
-  function samples(schema, root, depth = 0) {
+  function samples(root, schema = root, depth = 0) {
     if (schema.$ref) return depth > 0 ? [{}] : samples(root, root, depth + 1);
-    const within = (child) => samples(child, root, depth);
+    const within = (child) => samples(root, child, depth);
     if (schema.anyOf) return schema.anyOf.flatMap(within);
     if (schema.type === 'array') {
       const at = (index) => within(schema.prefixItems?.[index] ?? schema.items);
@@ -184,7 +184,7 @@ describe('comparing schemas, against Ajv', () => {
   const scalars = {};
   const refusedBy = (receiver, sender) => {
     const allows = ajv.compile(receiver);
-    return samples(sender, sender).filter((value) => !allows(value));
+    return samples(sender).filter((value) => !allows(value));
   };
   const runs = { seed: 20, numRuns: Number(process.env.RUNS ?? 250) };
 

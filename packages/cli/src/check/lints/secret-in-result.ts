@@ -17,5 +17,5 @@ export const secretInResult: Lint = ({ result }) =>
     .map(({ path }) => ({
       code: 'secret-in-result',
       message: `The result's ${path} looks like a secret, and a model would read it.`,
-      fix: 'Leave it out of the return type, or mark the property with @McpIgnore() (on a route: as your API hides it).',
+      fix: 'Leave it out of the return type, or mark the property with @McpIgnore().',
     }));
