@@ -69,8 +69,11 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
   const quickLane = createQuickLane(service);
   const handler = createSdkHandler(service);
   const sessions = options.legacySessions ? createSessions(service) : undefined;
+  const methods = sessions ? ['GET', 'POST', 'DELETE'] : ['POST'];
 
   async function answerMcp(request: HttpRequest, caller: Caller): Promise<Answer> {
+    if (!methods.includes(request.method))
+      return withHeaders(rpcRefusal(405, 'Method not allowed.'), { allow: methods.join(', ') });
     let message: unknown;
     if (request.method === 'POST') {
       if (!isJsonContentType(request.header('content-type'))) {
@@ -127,6 +130,8 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
         return failed(error);
       }
     },
-    close: async () => void (await Promise.all([handler.close(), sessions?.close()])),
+    async close() {
+      await Promise.all([handler.close(), sessions?.close()]);
+    },
   };
 }

@@ -9,7 +9,7 @@ export interface InterviewOptions {
   /** Ends the round with these questions. `used` holds the answers to carry into the next. */
   onUnanswered(this: void, questions: Record<string, InputRequest>, used: Record<string, unknown>): void;
   /** Ends the round with an error that the method cannot catch. */
-  onFault(this: void, fault: ProtocolFault): void;
+  onFault(this: void, fault: unknown): void;
 }
 
 // A new one each time: a shared promise would keep every abandoned method alive.
@@ -20,13 +20,20 @@ export function createInterview({ answers, onUnanswered, onFault }: InterviewOpt
   const unanswered = new Map<string, InputRequest>();
   const used = new Map<string, unknown>();
 
+  function endRound(): void {
+    try {
+      onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used));
+    } catch (error) {
+      onFault(error);
+    }
+  }
+
   return async (question, key = String(unanswered.size + used.size)) => {
     if (unanswered.has(key) || used.has(key)) {
       throw new Error(`Two questions of one call have the key ${JSON.stringify(key)}. Give each its own.`);
     }
     if (!Object.hasOwn(answers, key)) {
-      if (unanswered.size === 0)
-        setImmediate(() => onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used)));
+      if (unanswered.size === 0) setImmediate(endRound);
       unanswered.set(key, question);
       return never();
     }

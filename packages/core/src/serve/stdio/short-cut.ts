@@ -42,7 +42,9 @@ export function createShortCut(wire: Transport): ShortCut {
     server.connect = (channel) => {
       const send = channel.send.bind(channel);
       // The SDK keeps a handler that is there already.
-      channel.onmessage = (message) => void (isCall(message) && (enter ??= requestEntry(server, channel)));
+      channel.onmessage = (message) => {
+        if (isCall(message)) enter ??= requestEntry(server, channel);
+      };
       channel.send = (message, options) => (enter && 'result' in message ? wire.send(message) : send(message, options));
       return connect(channel);
     };
