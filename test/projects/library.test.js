@@ -40,7 +40,10 @@ const output = async (app, ...args) => JSON.parse(await app.succeed(app.node(...
 
 describe('an application that calls createMcpApp', () => {
   it('links compiled ES modules to their sources, and never imports the file that awaits it', async () => {
-    const app = project({ ...FILES, 'src/main.ts': main({ scan: true }) });
+    const config = `import { shared } from './src/state.js';
+if (shared.value !== 'shared') throw new Error('The config file got ' + shared.value);
+export default {};`;
+    const app = project({ ...FILES, 'src/main.ts': main({ scan: true }), 'class2mcp.config.ts': config });
     await app.tsc();
     expect(await output(app, 'dist/main.js')).to.eql(EVERYTHING);
   });

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { project } from '../support/project.js';
+import { project, projectAt } from '../support/project.js';
 
 const call = (app, tool, args, ...paths) =>
   app.succeed(app.cli('call', tool, ...paths, '--args', JSON.stringify(args)));
@@ -58,6 +58,16 @@ export class Cart { /** @mcpTool */ add(lines: Line[]): string { return \`\${wor
     mkdirSync(join(app.dir, 'node_modules/@shop'), { recursive: true });
     symlinkSync(join(app.dir, 'packages/model'), join(app.dir, 'node_modules/@shop/model'), 'junction');
     expect(await call(app, 'cart_add', { lines: [{ sku: 'a' }] }, 'packages/api')).to.include('real true');
+  });
+
+  it('runs a server that has itself been installed in node_modules', async () => {
+    const { dir } = project({
+      'node_modules/shop/package.json': { name: 'shop', version: '1.0.0', type: 'module' },
+      'node_modules/shop/src/shop.ts': SERVICE,
+      'node_modules/shop/src/stock.ts': STOCK,
+    });
+    const installed = projectAt(join(dir, 'node_modules/shop'));
+    expect(await call(installed, 'shop_count', { unit: 'box', note: 'n' }, 'src')).to.include('3,box,n');
   });
 
   it('describes 200 entities that all refer to each other', async () => {

@@ -8,8 +8,10 @@ const FILES = {
     exports: { types: './index.d.ts', default: './index.js' },
   },
   'node_modules/kit/index.d.ts': `export { Repository, Query } from './inner.js';\nexport { Min as AtLeast } from 'class-validator';`,
-  'node_modules/kit/inner.d.ts': `export declare class Query { text: string }
+  'node_modules/kit/inner.d.ts': `export declare class Range { from: number }
+export declare class Query { text: string; range: Range }
 export declare class Repository<T> { private db; /** Saves one. */ save(item: T, query?: Query): Promise<T>; }`,
+  'node_modules/kit/inner.js': 'export class Range {}',
   'node_modules/kit/index.js': 'export class Query {}\nexport class Repository {}',
   'src/kit.ts': `import { IsInt } from 'class-validator';
 export { Max as AtMost } from 'class-validator';
@@ -36,7 +38,8 @@ export class Decorated {
   @Mine(\`/\${PATHS.users}/:id\`, [Role.Admin, ...['x']], { LIMIT, on: true, type: () => Date }, changing, null) values() {}
   defaults(a = LIMIT, b = Role.Admin, c = [1], d = Date.now(), e = { at: new Date() }, f = 10n) {}
 }`,
-  'src/services.ts': `import { Repository } from 'kit';
+  'src/services.ts': `import { EventEmitter } from 'node:events';
+import { Repository } from 'kit';
 interface Finder {
   /**
    * Finds one.
@@ -81,6 +84,7 @@ export class Books extends Timed(Base<number>) implements Finder {
    */
   page(id: string, { size = 10, after }: { size: number; after?: string }, filter: { range: { from: number } }, /** Inline. */ ...more: string[]) {}
 }
+export class Feed extends EventEmitter { latest(): void {} }
 export class Users extends Repository<{ id: number }> {}`,
 };
 
@@ -125,6 +129,13 @@ describe('reading declarations', () => {
       .to.include.ordered.members([...own, 'now', 'drop'])
       .and.not.include('data');
     expect([books.arrow.kind, books.size.kind, books.secret.visibility]).to.eql(['property', 'accessor', 'private']);
+  });
+  it("leaves out the methods of Node's own classes", () => {
+    expect(classes.Feed.methods().map(({ name }) => name)).to.eql(['latest']);
+  });
+  it('imports a class that its package does not export from the code beside its declaration', async () => {
+    const { range } = byName(byName(classes.Users.methods()).save.signature().parameters[1].type.properties);
+    expect((await source.importClass(range.type.class)).name).to.equal('Range');
   });
   it('has a base class behind a mixin', () => {
     expect(classes.Books.base.name).to.equal('WithTime');

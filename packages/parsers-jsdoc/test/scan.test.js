@@ -99,11 +99,16 @@ describe('finding the settings', () => {
     );
   });
   for (const [fault, files, tsconfig, says] of [
-    ['malformed', { 'tsconfig.json': '{\n "include": ["src"\n}' }, undefined, /tsconfig\.json:3/],
-    ['extends a missing file', { 'tsconfig.json': { extends: './gone.json' } }, undefined, /gone\.json/],
-    ['missing', {}, 'gone.json', /gone\.json/],
+    ['refuses a malformed tsconfig', { 'tsconfig.json': '{\n "include": ["src"\n}' }, undefined, /tsconfig\.json:3/],
+    [
+      'refuses a tsconfig that extends a missing file',
+      { 'tsconfig.json': { extends: './gone.json' } },
+      undefined,
+      /gone\.json/,
+    ],
+    ['refuses a missing tsconfig', {}, 'gone.json', /gone\.json/],
   ]) {
-    it(`refuses a tsconfig that is ${fault}`, async () => {
+    it(fault, async () => {
       const error = await failureOf(open({ 'src/a.ts': classIn('A'), ...files }, { tsconfig }).scan());
       expect(error.code).to.equal('invalid-tsconfig');
       expect(error.message).to.match(says);

@@ -47,6 +47,7 @@ class Person { email!: string; group?: string }
 class PersonPatch extends PartialType(Person) {}
 class PersonKey extends PickType(Person, ['email'] as const) { extra!: number }
 class Empty {}
+class Registry extends Map<string, Date> {}
 class Row { when!: Date; id!: string }
 declare function result(): v2.CallToolResult;
 `;
@@ -97,6 +98,9 @@ const PARAMETERS = {
   Uint8Array: 'Uint8Array',
   URL: 'url',
   'Readonly<Date>': 'date',
+  Registry: 'map<date>',
+  'Readonly<Set<number>>': 'set<number>',
+  URLSearchParams: '!a URLSearchParams',
   'Readonly<Map<string, number>>': 'map<number>',
   'other.Date': '{day: number}',
   'other.McpContext': 'McpContext{user: string}',

@@ -42,7 +42,7 @@ export class Compiler {
 
   constructor(root: string, tsconfig: string | undefined) {
     this.#root = root;
-    this.configs = new Tsconfigs(() => this.#started(), tsconfig);
+    this.configs = new Tsconfigs(() => this.#started(), root, tsconfig);
   }
 
   #started(): API {

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Problem, ProjectError } from '@class2mcp/core/internal';
 import { readJsonFile } from '@class2mcp/core/internal/files';
-import { contains, foldersUp, packageOf } from '../project/packages.js';
+import { contains, foldersUp, isInstalled, packageOf } from '../project/packages.js';
 import type { API, Diagnostic, RawCompilerOptions } from './typescript.js';
 
 /** A tsconfig.json with all that it extends, or the defaults of a package that has none. */
@@ -58,12 +58,14 @@ function configAt(path: string): string {
 /** Finds the settings that govern each file. */
 export class Tsconfigs {
   readonly #api: () => API;
+  readonly #root: string;
   readonly #chosen: string | undefined;
   readonly #known = new Map<string, Tsconfig>();
   readonly #byFile = new Map<string, Tsconfig>();
   readonly #above = new Map<string, string[]>();
 
-  constructor(api: () => API, chosen: string | undefined) {
+  constructor(api: () => API, root: string, chosen: string | undefined) {
+    this.#root = root;
     this.#api = api;
     this.#chosen = chosen && configAt(chosen);
   }
@@ -75,6 +77,8 @@ export class Tsconfigs {
   }
 
   #find(file: string): Tsconfig {
+    // A package may ship a tsconfig that only works in its own repository.
+    if (isInstalled(file)) return this.of(join(this.#root, 'index.ts'));
     const home = packageOf(file)?.folder;
     let nearest: Tsconfig | undefined;
     for (const path of this.#chosen ? [this.#chosen] : this.#configsAbove(dirname(file))) {

@@ -1,7 +1,7 @@
 import { type Compiler, toCompilerPath } from '../compiler/compiler.js';
 import { aliasesOf, type Format, formatOf } from '../compiler/options.js';
 import { isDeclarationFile, isInstalled } from '../project/packages.js';
-import { withCommonJsNames, withCallableNamespaces, needsModule } from './interop.js';
+import { forwardTo, needsModule, withCallableNamespaces, withCommonJsNames } from './interop.js';
 import { type Aliases, isTypeScript } from './resolve.js';
 
 export interface Compiled {
@@ -14,10 +14,13 @@ export interface Compiled {
 export class Emitter {
   readonly root: string;
   readonly #compiler: Compiler;
+  /** The process's own build of a source file, which must not run a second time. */
+  readonly #builtFrom: (file: string) => string | undefined;
   readonly #emitted = new Map<string, string>();
   #closed = false;
 
-  constructor(root: string, compiler: Compiler) {
+  constructor(root: string, compiler: Compiler, builtFrom: (file: string) => string | undefined) {
+    this.#builtFrom = builtFrom;
     this.root = root;
     this.#compiler = compiler;
   }
@@ -32,6 +35,8 @@ export class Emitter {
     try {
       const config = this.#compiler.configs.of(file);
       let format = required ? 'commonjs' : formatOf(config, file);
+      const built = this.#builtFrom(file);
+      if (built) return { format, code: forwardTo(built, format), aliases: {} };
       const emitted = /\.[cm]ts$/.test(file) ? formatOf(config, file) : formatOf(config);
       let code = (format === emitted ? this.#emit(file) : undefined) ?? this.#compiler.transpile(file, format);
       if (format === 'commonjs' && !required && needsModule(code)) {

@@ -5,17 +5,8 @@ import { messageOf } from '@class2mcp/core/internal';
 import type { Format } from '../compiler/options.js';
 import { contains, isInstalled } from '../project/packages.js';
 import type { Emitter } from './emitter.js';
-import {
-  aliasesByFile,
-  fileOfUrl,
-  type LoadContext,
-  loadJson,
-  moduleOf,
-  type ResolveContext,
-  type Resolved,
-  resolveMissed,
-  resolveOwn,
-} from './esm-resolve.js';
+import { aliasesByFile } from './esm-resolve.js';
+import { hookImportInProcess } from './hooks-in-process.js';
 import type { Reply } from './hooks-thread.js';
 import { facadeOf } from './interop.js';
 import { isTypeScript, resolveSource, sourceOfMissing } from './resolve.js';
@@ -28,12 +19,11 @@ interface CommonJsModule {
   _compile(code: string, file: string, format?: string): void;
 }
 
-/** The parts of Node's CommonJS loader that every TypeScript loader has to use, and the hooks of later versions. */
+/** The parts of Node's CommonJS loader that every TypeScript loader has to use. */
 const internals = Module as unknown as {
   new (id: string): CommonJsModule;
   _extensions: Record<string, (module: CommonJsModule, file: string) => void>;
   _resolveFilename: (request: string, parent: CommonJsModule | undefined, ...rest: unknown[]) => string;
-  registerHooks?: (hooks: object) => void;
 };
 
 /** An error loses its class on its way through the hooks thread, so the original is kept here. */
@@ -113,25 +103,7 @@ function hookImportInThread(): void {
 function hookImport(): void {
   if (hasModuleHooks) return;
   hasModuleHooks = true;
-  // Before Node 24, synchronous hooks change how CommonJS packages load.
-  if (!internals.registerHooks || Number.parseInt(process.versions.node) < 24) return hookImportInThread();
-  const isImport = ({ conditions }: LoadContext): boolean => [...(conditions ?? [])].includes('import');
-  internals.registerHooks({
-    resolve(specifier: string, context: ResolveContext, next: (specifier: string, context: object) => Resolved) {
-      if (!isImport(context)) return next(specifier, context);
-      try {
-        return resolveOwn(specifier, context) ?? next(specifier, context);
-      } catch (error) {
-        return resolveMissed(error, specifier, context);
-      }
-    },
-    load(url: string, context: LoadContext, next: (url: string, context: object) => unknown) {
-      const file = isImport(context) ? fileOfUrl(url) : undefined;
-      return file && isTypeScript(file)
-        ? moduleOf(moduleCode(file).code)
-        : (loadJson(file, context) ?? next(url, context));
-    },
-  });
+  if (!hookImportInProcess((file) => moduleCode(file).code)) hookImportInThread();
 }
 
 /** CommonJS exports, as `import` gives those of an ES module. */

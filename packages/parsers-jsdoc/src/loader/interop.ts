@@ -1,4 +1,6 @@
+import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
+import type { Format } from '../compiler/options.js';
 
 /** Whether code that was emitted as CommonJS has top-level `await` or `import.meta`, as a config file may. */
 export function needsModule(code: string): boolean {
@@ -33,6 +35,13 @@ export function withCommonJsNames(code: string): string {
 export function withCallableNamespaces(code: string): string {
   const test = 'if (mod && mod.__esModule) return mod;';
   return code.replace(test, 'if (mod && (mod.__esModule || typeof mod === "function")) return mod;');
+}
+
+/** A module that stands for another. */
+export function forwardTo(file: string, format: Format): string {
+  if (format === 'commonjs') return `module.exports = require(${JSON.stringify(file)});`;
+  const url = JSON.stringify(pathToFileURL(file).href);
+  return `import * as all from ${url}; export * from ${url}; export default all.default;`;
 }
 
 /** An ES module that exports what a CommonJS file, which has already run, does. */

@@ -1,7 +1,7 @@
 // Also runs in Node's hooks thread, so it imports nothing of the compiler or of core.
 import { realpathSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 
 /** tsconfig's `paths`, with absolute targets. */
 export type Aliases = Record<string, string[]>;
@@ -53,7 +53,9 @@ export function resolveSource(specifier: string, importer: string, aliases: Alia
   for (const path of paths) {
     // An alias into node_modules or to a declaration only tells the compiler where the types are.
     const file =
-      isPath || !/[\\/]node_modules[\\/]|\.d\.ts$/.test(path) ? fileAt(path, isTypeScript(importer)) : undefined;
+      isPath || !/\bnode_modules[\\/]|\.d\.ts$/.test(relative(importer, path))
+        ? fileAt(path, isTypeScript(importer))
+        : undefined;
     if (file) return file;
   }
   return undefined;

@@ -9,6 +9,7 @@ export interface Package {
 }
 
 const packages = new Map<string, Package | undefined>();
+const installedRoots = new Set<string>();
 const names = new Map<string, string | undefined>();
 
 export function foldersUp(folder: string): string[] {
@@ -20,12 +21,34 @@ export function contains(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** The compiler's paths have forward slashes, and on some systems lower case. */
+const comparable = (path: string): string => path.replaceAll('\\', '/').toLowerCase();
+
+function homeOf(root: string): string {
+  const folder = packageAt(root)?.folder ?? root;
+  return /node_modules/.test(relative(folder, root)) ? root : folder;
+}
+
+/** A project may itself have been installed, as a server that is run through npx is. Its files are still its own. */
+export function addOwnRoot(root: string): void {
+  const home = `${comparable(homeOf(root))}/`;
+  if (home.includes('/node_modules/')) installedRoots.add(home);
+}
+
 export function isInstalled(file: string): boolean {
-  return /[\\/]node_modules[\\/]/.test(file);
+  if (!file.includes('node_modules')) return false;
+  const path = comparable(file);
+  const own = [...installedRoots].find((root) => path.startsWith(root)) ?? '/';
+  return path.includes('/node_modules/', own.length - 1);
 }
 
 export function isDeclarationFile(file: string): boolean {
   return /\.d\.([cm]?ts|[^./\\]+\.ts)$/.test(file);
+}
+
+/** The JavaScript beside a declaration file. Any other file is its own code. */
+export function codeOf(file: string): string {
+  return file.replace(/\.d\.([cm]?)ts$/, '.$1js');
 }
 
 function readPackage(folder: string): Package {

@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import type { Class, SourceClass, SourceMethod, SourceProject, SourceProjectOptions } from '@class2mcp/core/internal';
 import { Compiler } from '../compiler/compiler.js';
 import type { Tsconfig } from '../compiler/tsconfig.js';
@@ -9,6 +10,7 @@ import { Readers } from '../read/readers.js';
 import { Running } from '../running/running.js';
 import { findFiles } from './find-files.js';
 import { importSpecifier } from './import-specifier.js';
+import { addOwnRoot, codeOf, isDeclarationFile } from './packages.js';
 
 type Exports = Record<string, unknown>;
 
@@ -27,9 +29,12 @@ export class Project implements SourceProject {
 
   constructor({ root, tsconfig, run }: SourceProjectOptions) {
     const realRoot = realpathSync(root);
+    addOwnRoot(realRoot);
     this.#compiler = new Compiler(realRoot, tsconfig);
     this.#readers = new Readers(this.#compiler);
-    this.#emitter = new Emitter(realRoot, this.#compiler);
+    this.#emitter = new Emitter(realRoot, this.#compiler, (file) =>
+      run === 'auto' ? this.#running.builtFrom(file) : undefined,
+    );
     this.#running = new Running(realRoot, this.#compiler.configs, this.#readers);
     this.#prefersRunning = run === 'auto';
   }
@@ -62,11 +67,13 @@ export class Project implements SourceProject {
     const identified = this.#running.classOf(declared);
     const { file, exportName, specifier } = declared;
     if (identified || exportName === undefined) return identified;
-    if (specifier) {
-      const importer = this.#readers.importerOf(declared)!;
-      const format = this.#emitter.formatOf(importer);
+    if (specifier || isDeclarationFile(file)) {
+      const importer = this.#readers.importerOf(declared) ?? file;
+      const loading = specifier
+        ? importPackage(specifier, importer, this.#emitter.formatOf(importer))
+        : (import(pathToFileURL(codeOf(file)).href) as Promise<Exports>);
       // A package may declare a class that it has no code for.
-      const exports = await importPackage(specifier, importer, format).catch(() => undefined);
+      const exports = await loading.catch(() => undefined);
       return exports && exported(exports, exportName);
     }
     if (this.#prefersRunning && this.#running.cannotImport(declared)) return this.#running.findLive(declared);

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import type { SourceClass } from '@class2mcp/core/internal';
 import { ast, type Node, type SourceFile, SyntaxKind, type Type } from '../compiler/typescript.js';
-import { isDeclarationFile, isInstalled } from '../project/packages.js';
+import { codeOf, isDeclarationFile, isInstalled } from '../project/packages.js';
 import { decoratorsOf } from './decorators.js';
 import { ownDoc } from './docs.js';
 import { exportNameOf, type PackageExport, packageExportOf, variableOf } from './exports.js';
@@ -78,7 +79,7 @@ export function readClass(node: ClassNode, reader: Reader): SourceClass {
       methods: () => lazy.methods,
     },
     {
-      exportName: () => (isForeign ? lazy.foreign?.exportName : exportNameOf(reader, node)),
+      exportName: () => lazy.foreign?.exportName ?? (existsSync(codeOf(file)) ? exportNameOf(reader, node) : undefined),
       specifier: () => lazy.foreign?.specifier,
       base: () => baseOf(reader, node),
       doc: () => ownDoc(variable?.parent.parent ?? node),

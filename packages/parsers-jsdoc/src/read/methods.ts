@@ -1,7 +1,9 @@
 import type { SourceClass, SourceMethod, SourceSignature } from '@class2mcp/core/internal';
 import { ast, each, SyntaxKind, type Task } from '../compiler/typescript.js';
+import { isInstalled } from '../project/packages.js';
 import { readSignature } from '../types/signature.js';
 import { TypeWalker } from '../types/walker.js';
+import { isPlatform } from '../types/well-known.js';
 import { decoratorsOf } from './decorators.js';
 import { memberDoc, ownDoc } from './docs.js';
 import {
@@ -74,7 +76,8 @@ function inheritedMembers(reader: Reader, node: ClassNode, own: Member[]): Membe
   const instance = own.filter(({ declarations }) => !hasModifier(declarations[0]!, SyntaxKind.StaticKeyword));
   const overridden = new Set(instance.map(({ name }) => name));
   return [...(reader.inheritedMembers(node)[0] ?? [])].flatMap(([name, symbol]) => {
-    if (overridden.has(name) || /^(__[@#]|#)/.test(name)) return [];
+    // What `EventEmitter` or `Map` adds to a service is no part of its interface, and a sweep must not find it.
+    if (overridden.has(name) || isPlatform(symbol) || /^(__[@#]|#)/.test(name)) return [];
     const declarations = implementationFirst(declarationsOf(symbol).filter(({ kind }) => KINDS.has(kind)));
     return declarations.length > 0 ? [{ name, declarations }] : [];
   });
@@ -144,5 +147,10 @@ export function methodsOf(reader: Reader, node: ClassNode, served: SourceClass):
   const members = callable(reader, [...own, ...inheritedMembers(reader, node, own)]);
   const methods = members.map((member) => readMethod(reader, member, node, served));
   const isHidden = ({ name }: SourceMethod): boolean => methods.some((method) => method.static && method.name === name);
-  return [...methods, ...(served.base?.methods() ?? []).filter((method) => method.static && !isHidden(method))];
+  return [
+    ...methods,
+    ...(served.base?.methods() ?? []).filter(
+      (method) => method.static && !isHidden(method) && !isInstalled(method.declaredIn.file),
+    ),
+  ];
 }

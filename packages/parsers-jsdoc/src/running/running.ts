@@ -70,20 +70,22 @@ export class Running {
     });
   }
 
-  /** Imports a source file's build, or the file itself through the process's own loader. None if it has neither. */
-  importAsProcessDoes(file: string): Promise<Exports> | undefined {
+  /** What the build that this process runs from has made of a source file. */
+  builtFrom(file: string): string | undefined {
     const loaded = this.#loaded();
     let script = loaded.get(file);
-    for (const [source, other] of loaded) {
-      if (source !== other) script ??= builtLike(file, source, other);
-      else if (isTypeScript(other) && this.#hasOtherLoader()) script ??= file;
-    }
-    if (!script || hasLoaded(script) || (isTypeScript(script) && !this.#hasOtherLoader())) return undefined;
+    for (const [source, other] of loaded) if (source !== other) script ??= builtLike(file, source, other);
+    return script === file ? undefined : script;
+  }
+
+  /** Imports a source file's build, or the file itself through the process's own loader. None if it has neither. */
+  importAsProcessDoes(file: string): Promise<Exports> | undefined {
+    const script = this.builtFrom(file) ?? (this.#hasOtherLoader() && !hasLoaded(file) ? file : undefined);
+    if (!script) return undefined;
     const isCommonJs = /\.c[jt]s$/.test(script) || (!/\.m[jt]s$/.test(script) && packageOf(script)?.type !== 'module');
     const isRequired = script in require.cache || (isCommonJs && isTypeScript(script) && '.ts' in require.extensions);
-    const path = script;
     return (async () =>
-      isRequired ? asNamespace(require(path)) : ((await import(pathToFileURL(path).href)) as Exports))();
+      isRequired ? asNamespace(require(script)) : ((await import(pathToFileURL(script).href)) as Exports))();
   }
 
   /** Whether Node itself can import TypeScript here, as under tsx or ts-node, unlike a test runner's own modules. */

@@ -32,7 +32,7 @@ export function listOf(walk: Walk, kind: 'array' | 'set', item: Type, site: Site
 }
 
 function* readMap(walk: Walk, [key, value]: readonly Type[], site: Site): Task<SourceType> {
-  const keys = yield* walk.read(key!, {});
+  const keys = key!.flags & TypeFlags.Object ? NEVER : yield* walk.read(key!, {});
   const members = keys.kind === 'union' ? keys.members : [keys];
   const isText = (type: SourceType): boolean =>
     type.kind === 'string' || type.kind === 'any' || (type.kind === 'enum' && typeof type.values[0] === 'string');
@@ -68,6 +68,23 @@ function* readTuple(walk: Walk, type: Type, site: Site): Task<SourceType> {
   return tuple;
 }
 
+/** A subclass or `Readonly` of a `Map` or `Set`, whose iterators tell what it holds. */
+export function* readLikeMapOrSet(
+  walk: Walk,
+  properties: Map<string, CheckerSymbol>,
+  site: Site,
+): Task<SourceType | undefined> {
+  const { checker } = walk.reader;
+  const [key, value] = yield* each(['keys', 'values'], function* (name) {
+    const method = properties.get(name);
+    const [signature] = method ? yield* (yield* checker.getTypeOfSymbol.gen(method)).getCallSignatures.gen() : [];
+    const iterator = signature && (yield* signature.getReturnType.gen());
+    return iterator?.isTypeReference() ? (yield* checker.getTypeArguments.gen(iterator))[0] : undefined;
+  });
+  if (!key || !value || properties.has('append')) return undefined;
+  return properties.has('get') ? yield* readMap(walk, [key, value], site) : listOf(walk, 'set', value, site);
+}
+
 export function isArraySymbol(symbol: CheckerSymbol | undefined): boolean {
   return LISTS.get(symbol?.name ?? '') === 'array' && isPlatform(symbol);
 }
@@ -84,8 +101,5 @@ export function* readCollection(
   const isMap = name === 'Map' || name === 'ReadonlyMap';
   if (!(isMap || LISTS.has(name)) || !isPlatform(symbol)) return undefined;
   const types = yield* walk.reader.checker.getTypeArguments.gen(type as TypeReference);
-  if (!isMap) return listOf(walk, LISTS.get(name)!, types[0]!, site);
-  return types[0]!.flags & TypeFlags.Object
-    ? unsupported('a Map whose keys are not strings')
-    : yield* readMap(walk, types, site);
+  return isMap ? yield* readMap(walk, types, site) : listOf(walk, LISTS.get(name)!, types[0]!, site);
 }

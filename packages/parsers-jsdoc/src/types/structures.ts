@@ -10,7 +10,7 @@ import {
 } from '../compiler/typescript.js';
 import { isInstalled } from '../project/packages.js';
 import { declarationsOf } from '../read/nodes.js';
-import { isArraySymbol, listOf, readCollection } from './collections.js';
+import { isArraySymbol, listOf, readCollection, readLikeMapOrSet } from './collections.js';
 import { trailInto } from './expansion.js';
 import { emptyObject, readObject } from './objects.js';
 import { fillPlainObject, plainMembers } from './plain-objects.js';
@@ -41,7 +41,7 @@ function* brandedPart(type: Type): Task<Type | undefined> {
   const parts = yield* type.getTypes.gen();
   const symbols = yield* each(parts, (part) => part.getSymbol.gen());
   const isBuiltIn = (symbol: CheckerSymbol | undefined): boolean =>
-    Boolean(wellKnownByName(symbol)) || (isPlatform(symbol) && /^(Readonly)?(Array|Set|Map)$/.test(symbol.name));
+    Boolean(wellKnownByName(symbol)) || (isPlatform(symbol) && /^(Readonly)?(Array|Set|Map)$/.test(symbol!.name));
   return parts.find((part) => part.isTupleType()) ?? parts.find((_, index) => isBuiltIn(symbols[index]));
 }
 
@@ -57,8 +57,7 @@ function* inheritedBuiltIn(
   if (has('throwIfAborted')) return { kind: 'signal' };
   if (has('searchParams') && has('href')) return { kind: 'url' };
   if (has('readUInt8')) return { kind: 'bytes', as: 'Buffer' };
-  const [wrapped] = has('forEach') && has('has') ? yield* type.getAliasTypeArguments.gen() : [];
-  if (wrapped && type.isMappedType()) return yield* walk.read(wrapped, site);
+  if (has('entries') && has('has') && has('size')) return yield* readLikeMapOrSet(walk, properties, site);
   const item = has('flatMap') && has('concat') ? yield* type.getNumberIndexType.gen() : undefined;
   return item && listOf(walk, 'array', item, site);
 }

@@ -3,7 +3,8 @@ import { type CheckerSymbol, SymbolFlags } from '../compiler/typescript.js';
 import { packageNameOf } from '../project/packages.js';
 import { ANY, unsupported } from './walk.js';
 
-const PLATFORM = /\/lib(\.[\w.]+)?\.d\.ts$|\/node_modules\/(@types\/(node|bun|web)|undici-types|bun-types)\//;
+const PLATFORM =
+  /\/lib\.(es|dom|webworker|decorators|scripthost)[\w.]*\.d\.ts$|\/node_modules\/(@types\/(node|bun|web)|undici-types|bun-types)\//;
 
 const PLATFORM_TYPES = new Map<string, SourceType>([
   ['Date', { kind: 'date' }],
@@ -23,7 +24,7 @@ const PLATFORM_TYPES = new Map<string, SourceType>([
 const RECORDS = new Set(['Stats', 'Dirent', 'Error']);
 
 /** Declared by JavaScript, the DOM or Node, rather than by someone who chose the same name. */
-export function isPlatform(symbol: CheckerSymbol | undefined): symbol is CheckerSymbol {
+export function isPlatform(symbol: CheckerSymbol | undefined): boolean {
   return symbol?.declarations.some(({ path }) => PLATFORM.test(path)) ?? false;
 }
 
@@ -68,6 +69,7 @@ export function wellKnownByMembers(
   if (isObservable(properties)) return unsupported('an Observable');
   if (isMethod('then')) return unsupported('a promise');
   if (isMethod('pipe') && isMethod('on')) return unsupported(named ? `${named}, which is a stream` : 'a stream');
-  const isOpaque = named && isPlatform(symbol) && !RECORDS.has(symbol.name) && [...properties.keys()].some(isMethod);
+  const isOpaque =
+    symbol && named && isPlatform(symbol) && !RECORDS.has(symbol.name) && [...properties.keys()].some(isMethod);
   return isOpaque ? unsupported(named) : undefined;
 }
