@@ -92,6 +92,8 @@ export interface Field {
   /** Has an `undefined` member only in a result. */
   shape: Shape;
   required: boolean;
+  /** In a result such as `Omit<User, 'id'>`, which is no class itself: the class gives this property a `@Transform`. */
+  transformed?: true;
   description?: string;
   /** What the parsers add to the shape's own schema: published, and enforced on input. `default` is here too. */
   schema?: JsonSchema & { default?: Json };

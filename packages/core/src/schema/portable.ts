@@ -28,6 +28,10 @@ export function toPortable(given: JsonSchema): JsonSchema {
     if (child === false) return keyword === 'additionalProperties' ? false : { not: {} };
     return child === true ? {} : child;
   });
+  // Some clients refuse `not`, and a tuple's `maxItems` says the same.
+  if (given.items === false && Array.isArray(schema.prefixItems)) {
+    Object.assign(schema, { items: {}, maxItems: schema.maxItems ?? schema.prefixItems.length });
+  }
   if (schema.type === 'array') schema.items ??= {};
   if (!Array.isArray(schema.type)) return schema;
   const { type, ...rest } = schema;

@@ -29,8 +29,10 @@ export interface Trip {
 export type Send = (value: unknown, trip: Trip) => unknown;
 
 /** A `@Transform` may give a result's property any type, and often does. One on a string is taken to give a string. */
-export function isOpenField(runtime: Runtime, object: ObjectShape, { name, key = name, shape }: Field): boolean {
-  if (!runtime.rulesOf(runtime.classOf(object), 'output')?.property(key).transform) return false;
+export function isOpenField(runtime: Runtime, object: ObjectShape, field: Field): boolean {
+  const { name, key = name, shape } = field;
+  const rules = runtime.rulesOf(runtime.classOf(object), 'output');
+  if (!field.transformed && !rules?.property(key).transform) return false;
   return !membersOf(shape, runtime.types).every(({ kind }) => ['string', 'null', 'undefined', 'any'].includes(kind));
 }
 
@@ -53,14 +55,16 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
   const restKeys = shape.restKeys === undefined ? undefined : compilePattern(shape.restKeys);
 
   const sendField = (field: (typeof fields)[number], view: View, trip: Trip): unknown => {
-    const { key, name } = field;
+    const { key } = field;
     const { data, original } = view;
     let found: unknown;
     let value: unknown;
     if (!field.excluded && !isWithheld(view, key)) {
       found = propertyOf(data, key);
       value = transformed(view, key, found);
-      if (value === undefined && data !== original) value = propertyOf(data, view.rules?.property(key).name ?? name);
+      // `toJSON`, or the method itself, may have called `instanceToPlain` already.
+      const renamed = view.rules?.property(key).name;
+      if (value === undefined && renamed && !(key in data)) value = propertyOf(data, renamed);
     }
     if (value === undefined || (value === null && !field.takesNull)) {
       if (field.required) throw new Mismatch(value === null ? 'is null, which its type does not admit' : 'is missing');
