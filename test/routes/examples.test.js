@@ -91,6 +91,20 @@ describe('the Nest example', () => {
     });
   }
 
+  it("reaches a running application by its URL, with the server's own credential and never the caller's", async () => {
+    const { origin } = new URL((await listenWith(app, {}, 'dist/built.js')).url);
+    const [own, callers] = [await signIn(origin, 'reader'), await signIn(origin, 'admin')];
+    const routes = `{ url: '${origin}', prefix: '/api/v1', headers: () => (${JSON.stringify(bearer(own))}) }`;
+    app.write({
+      'remote.config.mjs': `export default { expose: 'routes', include: ['UsersController.*'], exclude: ['*Service.*'], routes: ${routes} };`,
+    });
+    const { call } = await connectHttp((await app.http('--config', 'remote.config.mjs')).url, {
+      headers: bearer(callers),
+    });
+    expect(valueOf(await call('users_me'))).to.include({ login: 'reader' });
+    expect(text(await call('users_find_one', { login: 'export' }))).to.match(/another route/);
+  });
+
   it('serves from the config file alone, with an application that never listens', async () => {
     const { call } = await app.stdio([command, 'serve']);
     expect(valueOf(await call('articles_find_one', { id: 2 }))).to.include({ title: 'Interceptors' });

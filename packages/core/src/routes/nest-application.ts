@@ -2,6 +2,7 @@ import type { Class } from '../model/json.js';
 import { hasFunctions, type HttpStack, stackOf } from './http-stacks.js';
 import type { MountedRoute } from './mounted-route.js';
 import { metadataOf, NEST_VERBS, type NestRoute, nestRouteOf, type NestVersion, versionsOf } from './nest-metadata.js';
+import { joinPaths } from './path-pattern.js';
 
 /** Nest's `VersioningType`. */
 const [URI, HEADER, MEDIA_TYPE] = [0, 1, 2];
@@ -20,13 +21,15 @@ interface Module {
 
 /** Nest offers no list of its routes, so this reaches for what its own router is built from. */
 export interface NestApplication {
+  isInitialized: boolean;
   init(): Promise<unknown>;
   close(): unknown;
   getHttpAdapter(): { getInstance(): unknown };
   getHttpServer(): HttpStack['server'];
-  config: { getGlobalPrefix(): string; getVersioning(): Versioning | undefined };
+  config: { getGlobalPrefix(): string; getVersioning?(): Versioning | undefined };
   container: { getModules(): Map<string, Module> & { applicationId?: string } };
-  routesResolver: { routePathFactory: { create(metadata: object, method: number): string[] } };
+  /** Nest 7 has no such factory, and no versions or exclusions either. */
+  routesResolver: { routePathFactory?: { create(metadata: object, method: number): string[] } };
 }
 
 export type NestMountedRoute = MountedRoute & { owner: Class; method: string };
@@ -39,7 +42,7 @@ export function nestStack(app: NestApplication): HttpStack | undefined {
   const platform = stackOf(app.getHttpAdapter().getInstance()) ?? stackOf(app.getHttpServer());
   if (!platform) return undefined;
   const start: HttpStack['start'] = async () => {
-    await app.init();
+    if (!app.isInitialized) await app.init();
     return platform.start();
   };
   return { ...platform, start, server: app.getHttpServer(), close: () => app.close() };
@@ -61,7 +64,7 @@ function versionHeaders(versioning: Versioning | undefined, version: string | nu
 }
 
 function mount(app: NestApplication, route: NestRoute, modulePath: string | undefined): Omit<MountedRoute, 'label'>[] {
-  const versioningOptions = app.config.getVersioning();
+  const versioningOptions = app.config.getVersioning?.();
   const { method, methodVersion, host } = route;
   const controllerVersion = route.controllerVersion ?? versioningOptions?.defaultVersion;
   const metadata = {
@@ -72,8 +75,10 @@ function mount(app: NestApplication, route: NestRoute, modulePath: string | unde
     methodVersion,
   };
   const paths = route.controllerPaths.flatMap((ctrlPath) =>
-    route.methodPaths.flatMap((methodPath) =>
-      app.routesResolver.routePathFactory.create({ ...metadata, ctrlPath, methodPath }, method),
+    route.methodPaths.flatMap(
+      (methodPath) =>
+        app.routesResolver.routePathFactory?.create({ ...metadata, ctrlPath, methodPath }, method) ??
+        joinPaths(metadata.globalPrefix, modulePath, ctrlPath, methodPath),
     ),
   );
   const versions = versioningOptions?.type === URI ? undefined : versionsOf(methodVersion || controllerVersion);

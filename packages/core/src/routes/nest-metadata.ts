@@ -1,6 +1,5 @@
 import type { Class } from '../model/json.js';
 import type { RouteAddress } from '../model/route.js';
-
 import { isHostName } from './mounted-route.js';
 
 /** Nest's `RequestMethod`, by number. */

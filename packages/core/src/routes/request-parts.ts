@@ -96,6 +96,8 @@ export function requestPartsOf(entry: ToolEntry, args: Arguments, catalog: OpenC
       if (reserved.some((other) => key === other.key || (place === 'query' && key.startsWith(`${other.key}[`)))) {
         throw new ToolError(`${argument}.${key}: is an argument of its own, so give it there.`);
       }
+      // Middleware such as method-override runs the route of another verb for this key.
+      if (key === '_method') throw new ToolError(`${argument}._method: could choose another route, so it is not sent.`);
       if (place === 'body')
         Object.defineProperty(parts.body, key, { value: item, enumerable: true, configurable: true });
       else putKey(place, key, argument, item);

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
@@ -65,8 +66,11 @@ const ACTS = {
   hang: hold,
   endless(response) {
     hold(response);
-    const timer = setInterval(() => response.write('a'.repeat(30_000)), 1);
-    response.on('close', () => clearInterval(timer));
+    const pour = () => {
+      while (response.write('a'.repeat(1000)));
+    };
+    response.on('drain', pour);
+    pour();
   },
   slam(response) {
     response.writeHead(400, { 'content-type': 'text/plain' }).end('Bad');
@@ -156,6 +160,9 @@ describe('a call to a route', () => {
           `/echo/1${'0'.repeat(21)}?a=1&a=2`,
         );
       });
+      it('sends no key that could change the verb', async () => {
+        expect((await failure(routes.call('post', { body: { _method: 'DELETE' } }))).message).to.match(/_method/);
+      });
       it('sends a body as JSON, whatever its keys', async () => {
         const body = '{"__proto__":{"a":1},"é":[null]}';
         expect((await routes.echo('post', { body: JSON.parse(body) })).body).to.equal(body);
@@ -219,6 +226,19 @@ describe('a call to a route', () => {
     });
   }
 
+  it("writes a query for Fastify's own parser", async () => {
+    const require = createRequire(new URL('../../../../examples/nest/', import.meta.url));
+    for (const [routerOptions, q] of [
+      [{}, '{"a":[1]}'],
+      [{ querystringParser: require('qs').parse }, { a: ['1'] }],
+    ]) {
+      const app = require('fastify')({ routerOptions }).get('/echo/:id', async ({ query, ip }) => ({ ...query, ip }));
+      expect(await callerWith({ app }).echo('echo', { id: 1, q: { a: [1] } }, caller)).to.deep.equal({
+        q,
+        ip: caller.address,
+      });
+    }
+  });
   it('opens no socket to an application that listens', async () => {
     const { server } = await listening();
     let connections = 0;

@@ -1,48 +1,19 @@
 import { type Location, ProjectError } from '../../errors/problem.js';
-import type { Entry, Parameter } from '../../model/catalog.js';
+import type { Entry } from '../../model/catalog.js';
 import type { Class } from '../../model/json.js';
-import type { Framework, KnownRoute, RouteCall } from '../../model/route.js';
-import type { Field, ObjectShape, Shape } from '../../model/shape.js';
+import type { Framework, KnownRoute } from '../../model/route.js';
 import type { InternalMethodInfo } from '../../parsers/own-records.js';
-import type { SourceClass, SourceMethod, SourceParameter } from '../../parsers/source.js';
+import type { SourceClass, SourceMethod } from '../../parsers/source.js';
 import type { Candidate } from '../candidates.js';
 import type { Member } from '../exposure.js';
 import { sourceLineage } from '../marks.js';
 import type { Work } from '../work.js';
-import { argumentsOfRoute } from './arguments.js';
-import { callOf } from './call-details.js';
 import { clashesOf } from './clashes.js';
 import { frameworkOf, showsVerb } from './controllers.js';
-import { allInputs, chooseAddress, declaredInputs, unsupportedRoute } from './inputs.js';
 import type { RouteFacts, RoutePlugin } from './reader.js';
+import { type RouteParameter, type ServedRoute, serveRoute } from './served-route.js';
 
-/** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
-export interface RouteParameter {
-  source: SourceParameter;
-  index?: number;
-}
-
-/** Such a parameter once the chains have spoken. */
-export interface DescribedParameter extends RouteParameter {
-  field: Field;
-  /** `@McpArg({ name })` keeps it nested. */
-  named: boolean;
-}
-
-/** A selected method that is a route. */
-export interface ServedRoute {
-  /** The parameters to describe. No other parameter's type is read. */
-  parameters(declared?: SourceParameter[]): RouteParameter[];
-  /**
-   * `described` lacks the optional parameters that cannot travel or that a parser keeps out. With the tool's own
-   * `input` it is empty. Throws a `ProjectError` if the route cannot be served.
-   */
-  assemble(
-    described: DescribedParameter[],
-    types: (ObjectShape | Shape)[],
-    result?: () => Shape,
-  ): { parameters: Parameter[]; route: RouteCall };
-}
+export type { RouteParameter, ServedRoute };
 
 export interface RouteDescriber {
   /** From the source alone, before its file is run. */
@@ -71,33 +42,6 @@ function noReader({ name, location }: SourceClass, framework: Framework): Projec
 
 function notARoute(message: string, fix: string): ProjectError {
   return new ProjectError({ code: 'not-a-route', message: `${message} A direct call would skip the guards.`, fix });
-}
-
-function serveRoute(
-  { method, record, info }: Parameters<RouteDescriber['serve']>[0],
-  facts: RouteFacts,
-  plugins: RoutePlugin[],
-): ServedRoute {
-  if (facts.refusal) throw unsupportedRoute(facts.refusal);
-  const { parameters, result } = method.signature();
-  const declared = declaredInputs(parameters, facts);
-  const address = chooseAddress(facts, declared);
-  const inputs = allInputs(
-    declared,
-    address,
-    plugins.flatMap((plugin) => plugin.documentedInputs?.(info) ?? []),
-  );
-  const hasInput = record.mcpTool?.input !== undefined;
-  return {
-    parameters: () => inputs.map(({ source, index }) => ({ source, index })),
-    assemble(described, types) {
-      const placed = described.map((each) => ({ ...inputs.find(({ source }) => source === each.source)!, ...each }));
-      return {
-        parameters: hasInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types),
-        route: callOf(address, inputs, result, hasInput),
-      };
-    },
-  };
 }
 
 export function createRouteDescriber(work: Work): RouteDescriber {

@@ -51,7 +51,11 @@ function typeOfSchema({ type, items }: Record<string, unknown>): SourceType {
 
 function retyped(source: SourceParameter, place: RoutePlace): SourceParameter {
   if (place.key !== undefined) return place.in === 'path' ? { ...source, type: typeInPath(source.type) } : source;
-  if (source.type.kind !== 'any') return source;
+  // A whole query is an object, whatever its parameter claims.
+  const isObject = membersOf(source.type).some(
+    ({ kind }) => kind === 'object' || kind === 'map' || kind === 'unsupported',
+  );
+  if (place.in === 'query' ? isObject : source.type.kind !== 'any') return source;
   return place.in === 'body' ? { ...source, type: ANY_BODY } : { ...source, type: ANY_OBJECT, optional: true };
 }
 
