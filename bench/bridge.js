@@ -12,10 +12,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
 const SERVER = fileURLToPath(new URL('bridge/server.js', import.meta.url));
 const ARGS = { customer: 'c1', status: 'open', limit: 20, tags: ['gift', 'rush'] };
-const ROUNDS = 15;
+// Many short rounds in turn, so that a change in the machine's load falls on all sides alike.
+const ROUNDS = 200;
 
 const stdio = (...args) => ({ command: process.execPath, args: [SERVER, ...args.map(String)] });
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
 function report(line, holds = true) {
   console.log(`${line}${holds ? '' : '  MISSED'}`);
@@ -45,26 +46,26 @@ async function compare(label, config, transport, times) {
   };
   const costs = { bare: [], execute: [], executeByName: [] };
   const names = Object.keys(sides);
-  for (const name of names) await cpuOf(sides[name], 3 * times);
+  for (const name of names) await cpuOf(sides[name], 30 * times);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const name of round % 2 ? names : names.toReversed()) costs[name].push(await cpuOf(sides[name], times));
+    for (const name of [...names.slice(round % 3), ...names.slice(0, round % 3)])
+      costs[name].push(await cpuOf(sides[name], times));
   }
-  report(`${label}: the bare client takes ${median(costs.bare).toFixed(0)} µs of CPU a call`);
+  report(`${label}: the bare client takes ${mean(costs.bare).toFixed(0)} µs of CPU a call`);
   for (const name of names.slice(1)) {
-    const ratio = median(costs[name].map((cost, round) => cost / costs.bare[round]));
-    report(
-      `${label}: ${name} takes ${median(costs[name]).toFixed(0)} µs, ${ratio.toFixed(2)} times that`,
-      ratio <= 1.2,
-    );
+    const ratio = mean(costs[name]) / mean(costs.bare);
+    report(`${label}: ${name} takes ${mean(costs[name]).toFixed(0)} µs, ${ratio.toFixed(2)} times that`, ratio <= 1.2);
   }
   await Promise.all([bridge.close(), client.close()]);
 }
 
 async function calls() {
-  await compare('stdio', stdio(10), new StdioClientTransport(stdio(10)), 1000);
+  await compare('stdio', stdio(10), new StdioClientTransport(stdio(10)), 100);
   const server = spawn(process.execPath, [SERVER, '10', 'http']);
   const url = String(await once(server.stdout, 'data')).trim();
-  await compare('HTTP', { url }, new StreamableHTTPClientTransport(new URL(url)), 300);
+  // The bare client's requests share one signal, and Node warns of each listener on it past 1,500.
+  process.removeAllListeners('warning');
+  await compare('HTTP', { url }, new StreamableHTTPClientTransport(new URL(url)), 15);
   server.kill();
 }
 

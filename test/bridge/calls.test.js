@@ -108,9 +108,10 @@ describe('a call through the bridge', () => {
       ['ToolExecutionRequest', { serviceName: 'a', toolName: 'b', args: {}, raiseOnError: true }],
       ['DataResponse', { success: true, message: '', data: [1] }],
     ];
+    const models = { ...api };
     for (const [name, value] of samples) {
-      expect(api[name].parse(JSON.parse(JSON.stringify(value))), name).to.eql(value);
-      expect(() => api[name].parse({ success: 'yes', consecutiveFailures: -1 }), name).to.throw(/not a valid/);
+      expect(models[name].parse(JSON.parse(JSON.stringify(value))), name).to.eql(value);
+      expect(() => models[name].parse({ success: 'yes', consecutiveFailures: -1 }), name).to.throw(/not a valid/);
     }
     const list = { success: true, message: '', items: bridge.services().services, total: 4 };
     const Services = api.ListResponse.of(api.ServiceInfo);

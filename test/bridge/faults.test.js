@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { onCleanup, until } from '../support/lifetime.js';
 import { project } from '../support/project.js';
-import { isAlive, journal, open, rejection, tool, unruly, unrulyHttp } from './servers.js';
+import { CURRENT, isAlive, journal, node, open, rejection, tool, unruly, unrulyHttp } from './servers.js';
 
 const onPosix = process.platform === 'win32' ? it.skip : it;
 
@@ -95,9 +95,13 @@ describe('a bridge whose stdio server fails', () => {
     expect(await ask('one', 'echo', large)).to.eql(large);
   });
 
-  it('connects at the first attempt to a server that exits on the probe for 2026', async () => {
-    const { bridge } = await open({ one: unruly({ probe: 'exit' }) });
-    expect(bridge.service('one').service.stateMetadata).to.include({ errorMessage: null, consecutiveSuccesses: 1 });
+  it('connects at the first attempt to a server that exits on the probe for 2026, ignores it, or wakes after it', async () => {
+    const late = node('--import', 'data:text/javascript,await new Promise((done) => setTimeout(done, 5500))', CURRENT);
+    const servers = { exits: unruly({ probe: 'exit' }), ignores: unruly({ probe: 'ignore' }), late };
+    const { metadata } = await open(servers, { readyMs: 60_000 });
+    for (const id of Object.keys(servers)) {
+      expect(metadata(id), id).to.include({ errorMessage: null, consecutiveSuccesses: 1 });
+    }
   });
 });
 

@@ -14,7 +14,7 @@ import { projectAt, userTsc } from '../support/project.js';
 import { object, schemas, values } from './schemas.js';
 import { here, open, tool, unruly } from './servers.js';
 
-const SEEDED = { seed: 7, numRuns: Number(process.env.RUNS ?? 200) };
+const SEEDED = { seed: 7, numRuns: 200 };
 const ajv = new Ajv2020({ strict: false, validateFormats: false });
 const convert = (inputSchema, format, strict) => toFunction({ name: 'a', inputSchema }, format, { strict });
 const openai = (inputSchema, strict = true) => convert(inputSchema, 'openai-responses', strict);

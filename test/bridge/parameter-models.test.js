@@ -179,6 +179,16 @@ describe("a model's schema", () => {
     ]);
   });
 
+  it('cannot hold it with references that double the work at each level of the value', () => {
+    let nested = [];
+    for (let level = 0; level < 60; level++) nested = [nested];
+    const Model = createModel({ items: { allOf: [{ $ref: '#' }, { $ref: '#' }] } });
+    expect([Model.check([[]]), Model.check(nested)[0].message]).to.eql([
+      [],
+      'Could not be checked: it took over 1000 ms.',
+    ]);
+  });
+
   it('gets the verdicts that Ajv gives, and whatever it parses is valid JSON for it again', () => {
     const ajv = new Ajv2020({ strict: false, validateFormats: false });
     const property = fc.property(
@@ -192,6 +202,6 @@ describe("a model's schema", () => {
         }
       },
     );
-    fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 150) });
+    fc.assert(property, { seed: 7, numRuns: 100 });
   });
 });

@@ -61,9 +61,8 @@ function bridgeOver(roster: Roster, family: Family = { head: roster, agents: new
     disconnect: (id) => roster.stop(id, 'It was asked to disconnect.'),
     disconnectAll: () => roster.stopAll('It was asked to disconnect.'),
     remove(id) {
-      const stopped = roster.stop(id, 'It was removed.');
       services.delete(id);
-      return stopped;
+      return roster.stop(id, 'It was removed.');
     },
     isConnected: (id) => services.get(id)?.up ?? false,
     status: () =>

@@ -25,7 +25,7 @@ export class Roster {
   closed = false;
   readonly #listeners: Listeners = { state: new Set(), tools: new Set() };
   /** Also those that were replaced or removed, until they have stopped. */
-  readonly #stopping = new Map<Service, Promise<void>>();
+  readonly #running = new Set<Service>();
 
   constructor(
     readonly agentId: string | undefined,
@@ -44,29 +44,26 @@ export class Roster {
     }
     this.names.admit([...entries.keys()]);
     return [...entries].map(async ([name, entry]) => {
-      void this.stop(name, 'Another connection replaced it.');
-      const earlier = [...this.#stopping].filter(([old]) => old.name === name).map(([, stopped]) => stopped);
+      const earlier = [...this.#running].filter((old) => old.name === name);
       const service = new Service(name, entry, this.lifecycle, { changed: (...args) => this.#changed(...args) });
       this.services.set(name, service);
-      await service.attempt(Promise.all(earlier).then(() => {}));
+      this.#running.add(service);
+      await service.attempt(this.#stop(earlier, 'Another connection replaced it.'));
       return service;
     });
   }
 
-  async stop(name: string, reason: string): Promise<void> {
-    const service = this.services.get(name);
-    if (!service) return;
-    const stopped = service.stop(reason);
-    this.#stopping.set(service, stopped);
-    await stopped;
-    this.#stopping.delete(service);
+  stop(name: string, reason: string): Promise<void> {
+    const named = [...this.#running].filter((service) => service.name === name);
+    return this.#stop(named, reason);
   }
 
-  async stopAll(reason: string): Promise<void> {
-    await Promise.all([
-      ...[...this.services.keys()].map((name) => this.stop(name, reason)),
-      ...this.#stopping.values(),
-    ]);
+  stopAll(reason: string): Promise<void> {
+    return this.#stop([...this.#running], reason);
+  }
+
+  async #stop(services: Service[], reason: string): Promise<void> {
+    await Promise.all(services.map((service) => service.stop(reason).then(() => this.#running.delete(service))));
   }
 
   on<Event extends keyof BridgeEvents>(event: Event, listener: (event: BridgeEvents[Event]) => unknown): () => void {

@@ -64,6 +64,10 @@ function nextLink(service: Service, spent: Link | undefined, settings: CallSetti
   });
 }
 
+// On Node 20 a new signal is a large part of a call's cost, so one that did not abort serves another call.
+const spares: AbortController[] = [];
+const MAX_SPARES = 64;
+
 async function send(
   service: Service,
   link: Link,
@@ -73,10 +77,12 @@ async function send(
 ): Promise<CallToolResult> {
   const began = performance.now();
   const longestMs = Math.max(LONGEST_CALL_MS, timeoutMs);
-  const stop = new AbortController();
+  const stop = spares.pop() ?? new AbortController();
   const cancel = (): void => stop.abort('The caller cancelled.');
   let deadline: NodeJS.Timeout | undefined;
+  let settled = false;
   const onprogress = (progress: Progress): void => {
+    if (settled) return;
     service.history.response = Date.now();
     // The SDK's own ceiling neither fires between reports nor tells the server.
     deadline ??= setTimeout(() => stop.abort('Timed out.'), began + longestMs - performance.now());
@@ -96,9 +102,11 @@ async function send(
     const limit = stop.signal.aborted ? longestMs : timeoutMs;
     throw new CallFailure('call-timeout', `The call timed out after ${limit} ms. ${UNKNOWN}`);
   } finally {
+    settled = true;
     link.calls--;
     clearTimeout(deadline);
     signal?.removeEventListener('abort', cancel);
+    if (!stop.signal.aborted && spares.length < MAX_SPARES) spares.push(stop);
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Schema as ValidatorSchema, validate } from '@cfworker/json-schema';
 import { type JsonSchema, messageOf, ProjectError } from '@class2mcp/core/internal';
-import { CHECK_LIMIT_MS, costOf, withinTimeLimit } from './cost.js';
+import { CHECK_LIMIT_MS, costOf, isOutOfTime, timedLookup, withinTimeLimit } from './cost.js';
 import { type Issue, issuesOf } from './issues.js';
 import { asJson, deepFreeze } from './json-value.js';
 import { isSchema, type Schema } from './keywords.js';
@@ -25,7 +25,7 @@ function build(text: string): CompiledSchema {
   const lookup: Record<string, Schema> = { '#': root };
   for (const [name, schema] of Object.entries(root.$defs ?? {})) lookup[`#/$defs/${name}`] = schema as Schema;
   const resolve = (reference: string): Schema => lookup[reference]!;
-  const { recursive, unbounded } = costOf(root, resolve);
+  const { recursive, backtracks } = costOf(root, resolve);
 
   function keywordAt(start: Schema, location: string): unknown {
     let found: unknown = start;
@@ -37,14 +37,14 @@ function build(text: string): CompiledSchema {
   }
 
   function check(value: unknown, schema: Schema = root): Issue[] {
+    const references = (recursive || root.$defs ? timedLookup(lookup) : lookup) as Record<string, ValidatorSchema>;
     const run = (): ReturnType<typeof validate> =>
-      validate(value, schema as ValidatorSchema, '2020-12', lookup as Record<string, ValidatorSchema>, false);
+      validate(value, schema as ValidatorSchema, '2020-12', references, false);
     try {
-      const { valid, errors } = unbounded ? withinTimeLimit(run) : run();
+      const { valid, errors } = backtracks ? withinTimeLimit(run) : run();
       return valid ? [] : issuesOf(errors, value, (location) => keywordAt(schema, location));
     } catch (error) {
-      const timedOut = (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-      const why = timedOut ? `it took over ${CHECK_LIMIT_MS} ms` : messageOf(error);
+      const why = isOutOfTime(error) ? `it took over ${CHECK_LIMIT_MS} ms` : messageOf(error);
       return [{ path: [], message: `Could not be checked: ${why}.` }];
     }
   }

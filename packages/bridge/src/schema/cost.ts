@@ -10,8 +10,8 @@ export const CHECK_LIMIT_MS = 1000;
 
 export interface Cost {
   recursive: boolean;
-  /** A short value could keep the validator busy for a long time. */
-  unbounded: boolean;
+  /** One of its patterns could take a long time over a short text. */
+  backtracks: boolean;
 }
 
 type Resolve = (reference: string) => Schema;
@@ -49,10 +49,30 @@ export function costOf(root: JsonSchema, resolve: Resolve): Cost {
     forEachSubschema(schema, visit);
   })(root);
   const size = refers ? expansion(resolve, (keyword) => keyword !== '$defs')(root) : 0;
-  return { recursive: size === Infinity, unbounded: slow || size > MAX_EXPANSION };
+  return { recursive: size === Infinity, backtracks: slow };
 }
 
 let watched: { script: Script; context: Context } | undefined;
+
+export const isOutOfTime = (error: unknown): boolean =>
+  error instanceof OutOfTime || (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+
+class OutOfTime extends Error {}
+
+/**
+ * The validator's table of references, which stops it when its time is up. References are the only way for a schema
+ * to multiply the work on a value, and watching them costs far less than `withinTimeLimit`.
+ */
+export function timedLookup(targets: Record<string, Schema>): Record<string, Schema> {
+  const end = performance.now() + CHECK_LIMIT_MS;
+  let followed = 0;
+  return new Proxy(targets, {
+    get(_targets, reference: string) {
+      if (++followed % 256 === 0 && performance.now() > end) throw new OutOfTime();
+      return targets[reference];
+    },
+  });
+}
 
 /** Only `vm` can interrupt a regular expression. Its script is this fixed text, and holds nothing of a schema. */
 export function withinTimeLimit<T>(work: () => T): T {

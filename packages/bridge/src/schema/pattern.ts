@@ -32,8 +32,9 @@ export function unicodePattern(pattern: string): string | undefined {
   return compiles(mended) ? mended : undefined;
 }
 
-/** Errs on the side of yes: a repeated group, or several repeats or choices in a row. */
+/** Errs on the side of yes: a repeated group, several repeats in a row, or very many choices. */
 export function mayBacktrack(pattern: string): boolean {
-  const bare = pattern.replaceAll(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x');
-  return /\)[*+{]/.test(bare) || bare.split(/[*+?|]|,\d*\}/).length > 3;
+  const bare = pattern.replaceAll(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?', '(');
+  const count = (part: RegExp): number => bare.match(part)?.length ?? 0;
+  return /\)[*+{]/.test(bare) || count(/[*+]|,\d*\}/g) > 2 || count(/[(?]/g) > 20 || count(/\|/g) > 30;
 }

@@ -4,6 +4,7 @@ import type { Lifecycle } from '../config/lifecycle.js';
 import type { Secrets } from '../config/secrets.js';
 import type { HttpTarget } from '../config/server-config.js';
 import { describeFailure, isRefused } from './failures.js';
+import { fetchApart } from './fetch.js';
 
 export interface StreamEvents {
   lost(reason: string): void;
@@ -43,7 +44,7 @@ export function streamableTransport(
   // The SDK reopens a 2025 server's stream of notifications in silence, and never says that the server is gone.
   async function watchStream(address: string | URL, init: RequestInit): Promise<Response> {
     try {
-      const response = await fetch(address, init);
+      const response = await fetchApart(address, init);
       if (opened && response.ok) events.reopened();
       if (opened && response.status === 404) events.lost('The server has forgotten the session.');
       opened ||= response.ok;
@@ -56,7 +57,7 @@ export function streamableTransport(
 
   return new StreamableHTTPClientTransport(url, {
     requestInit,
-    fetch: (address, init) => (init?.method === 'GET' ? watchStream(address, init) : fetch(address, init)),
+    fetch: (address, init) => (init?.method === 'GET' ? watchStream(address, init) : fetchApart(address, init)),
     reconnectionOptions: {
       initialReconnectionDelay: lifecycle.backoffMs,
       maxReconnectionDelay: lifecycle.maxBackoffMs,
@@ -72,7 +73,7 @@ export function streamableTransport(
 
 export function sseTransport(target: HttpTarget, secrets: Secrets, events: StreamEvents): Transport {
   const { url, requestInit } = addressOf(target, secrets);
-  const transport = new SSEClientTransport(url, { requestInit });
+  const transport = new SSEClientTransport(url, { requestInit, fetch: fetchApart });
   // The stream is the session. Left alone, it would reopen as a new one that was never initialised.
   transport.onerror = (error) => {
     if (!('event' in error)) return;
