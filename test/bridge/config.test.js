@@ -111,7 +111,7 @@ describe("the bridge's config", () => {
       ['--header|Authorization: Bearer abc', '--header|***'],
       ['postgres://ann:p@ss@db/shop?sslkey=abc', 'postgres://***@db/shop?***'],
       ['postgres://ann:p/ss@db/shop', 'postgres://***@db/shop'],
-      ['-c|A_SECRET="a b" run --password abc --fast', '-c|A_SECRET=*** run --password *** --fast'],
+      ['-c|env A_SECRET="a b" run --password abc --fast', '-c|env A_SECRET=*** run --password *** --fast'],
       ['-c|API_KEY=abc run', '-c|API_KEY=***'],
       ['--config|{"apiKey":"abc","region":"eu"}', '--config|{"apiKey":***,"region":"eu"}'],
       ['${env:HOME}/data', '***/data'],

@@ -5,6 +5,8 @@ const SECRET_NAME =
   /key|token|secret|passw|passphrase|pwd|credential|auth|bearer|cookie|header|dsn|conn(?:ection)?[-_]?str|(?:^|[-_])(?:pass|pat|pw|sig)$|^-H$/i;
 const URL_PARTS =
   /\b([a-z][a-z\d+.-]{0,30}:\/\/)(?:([^\s/:@[]+:(?!\d+[/?#])[^\s@]*@?[^\s/]*|[^\s/]*)@)?([^\s?#]*)([?#]\S*)?/gi;
+// `--name value`, `name=value` or `"name": value`.
+const SETTING = /(?<![\w.-])(-[\w.-]+\s+(?!-)|[\w.-]+=|"[\w.-]+"\s*:\s*)("[^"]*"|'[^']*'|[^\s;"'{]+)/g;
 
 function decoded(text: string): string {
   try {
@@ -59,16 +61,17 @@ export class Secrets {
     return args.map((arg, at) => {
       const flag = args[at - 1] ?? '';
       if (/^-[\w.-]+$/.test(flag) && SECRET_NAME.test(flag) && !arg.startsWith('--')) return this.hide(arg);
+      const masked = this.#maskSettings(this.maskUrls(arg));
+      // An argument that is one setting may have spaces in its value.
       const [, name = '', value = ''] = /^([\w.-]+)=(.*)$/s.exec(arg) ?? [];
-      if (SECRET_NAME.test(name)) return `${name}=${this.hide(value)}`;
-      const setting = /(?<![\w.-])(-[\w.-]+\s+(?!-)|[\w.-]+=|"[\w.-]+"\s*:\s*)("[^"]*"|'[^']*'|[^\s;"'{]+)/g;
-      const maskSettings = (text: string): string =>
-        text.replaceAll(setting, (_all, lead: string, given: string) =>
-          SECRET_NAME.test(lead.replaceAll(/["\s:=]/g, ''))
-            ? `${lead}${this.hide(given.replaceAll(/^["']|["']$/g, ''))}`
-            : `${lead}${maskSettings(given)}`,
-        );
-      return maskSettings(this.maskUrls(arg));
+      return SECRET_NAME.test(name) ? `${name}=${this.hide(value)}` : masked;
+    });
+  }
+
+  #maskSettings(text: string): string {
+    return text.replaceAll(SETTING, (_all, lead: string, value: string) => {
+      const isSecret = SECRET_NAME.test(lead.replaceAll(/["\s:=]/g, ''));
+      return lead + (isSecret ? this.hide(value.replaceAll(/^["']|["']$/g, '')) : this.#maskSettings(value));
     });
   }
 
