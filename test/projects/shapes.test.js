@@ -70,6 +70,14 @@ export class Cart { /** @mcpTool */ add(lines: Line[]): string { return \`\${wor
     expect(await call(installed, 'shop_count', { unit: 'box', note: 'n' }, 'src')).to.include('3,box,n');
   });
 
+  it('finds a tool behind a decorator of the project that wraps ours', async () => {
+    const app = project({
+      'src/marks.ts': `import { McpTool } from '@class2mcp/core';\nexport const ReadTool = () => McpTool({ readOnlyHint: true });`,
+      'src/a.ts': `import { ReadTool } from './marks.js';\nexport class A { @ReadTool() run(): void {} }`,
+    });
+    expect((await app.list()).tools[0]).to.deep.include({ name: 'a_run', annotations: { readOnlyHint: true } });
+  });
+
   it('describes 200 entities that all refer to each other', async () => {
     const names = Array.from({ length: 200 }, (_, at) => `E${at}`);
     const entities = names.map(

@@ -16,6 +16,8 @@ export declare class Repository<T> { private db; /** Saves one. */ save(item: T,
   'src/kit.ts': `import { IsInt } from 'class-validator';
 export { Max as AtMost } from 'class-validator';
 export const Whole = IsInt;
+const strictly = () => [Whole, IsInt()];
+export const Wrapping = (): any => strictly();
 export const LIMIT = 5 * 10;
 export enum Role { Admin = 'admin' }
 export const PATHS = { users: 'users' } as const;
@@ -31,12 +33,13 @@ export function make() { class Local {} return Local; }`,
   'src/decorated.ts': `import * as v from 'class-validator';
 import { AtLeast } from 'kit';
 import { Mark as Untyped } from '@acme/untyped/deep';
-import Mine, { AtMost, LIMIT, PATHS, Role, Whole } from './kit.js';
+import Mine, { AtMost, LIMIT, PATHS, Role, Whole, Wrapping } from './kit.js';
 let changing = 1;
 export class Decorated {
   @v.IsString() @AtLeast(-1) @AtMost(LIMIT) @Whole() @Untyped origins() {}
   @Mine(\`/\${PATHS.users}/:id\`, [Role.Admin, ...['x']], { LIMIT, on: true, type: () => Date }, changing, null) values() {}
   defaults(a = LIMIT, b = Role.Admin, c = [1], d = Date.now(), e = { at: new Date() }, f = 10n) {}
+  @Wrapping() wrapped() {}
 }`,
   'src/services.ts': `import { EventEmitter } from 'node:events';
 import { Repository } from 'kit';
@@ -117,6 +120,12 @@ describe('reading declarations', () => {
   it("evaluates a decorator's constant arguments, and only those", () => {
     const args = ['/users/:id', ['admin', 'x'], { LIMIT: 50, on: true, type: undefined }, undefined, null];
     expect({ ...classes.Decorated.methods()[1].decorators[0] }).to.eql({ name: 'Own', args });
+  });
+  it("tells what one of the project's own decorators is made of", () => {
+    expect(classes.Decorated.methods()[3].decorators[0].calls).to.eql([
+      { name: 'strictly' },
+      { name: 'IsInt', from: 'class-validator' },
+    ]);
   });
   it('gives a default only where all of it is constant', () => {
     const { parameters } = classes.Decorated.methods()[2].signature();

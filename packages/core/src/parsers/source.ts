@@ -1,13 +1,13 @@
 import type { Class, Json } from '../model/json.js';
 import type { Leaf, ListOf, MapOf, TupleOf, UnionOf } from '../model/shape.js';
-import type { Source } from './contract.js';
+import type { DecoratorUse, Source } from './contract.js';
 
 /** A type as the compiler resolves it. One type is one object, so a recursive type is a cycle. */
 export type SourceType =
   | Leaf
   | SourceObject
   | ListOf<SourceType>
-  | (MapOf<SourceType> & { keys?: string })
+  | MapOf<SourceType>
   | TupleOf<SourceType>
   | UnionOf<SourceType>
   /** `McpContext` and `AbortSignal`. */
@@ -15,6 +15,12 @@ export type SourceType =
   | { kind: 'signal' }
   /** `what` ends the sentence "It is …": `a function`, `the type Gone, which does not resolve`. */
   | { kind: 'unsupported'; what: string; unresolved?: true };
+
+/** What the source reader gives for each `DecoratorUse`. */
+export interface SourceDecorator extends DecoratorUse {
+  /** For one of the project's own: the functions that it uses, through others of the project too. Not enumerable. */
+  readonly calls?: Omit<DecoratorUse, 'args'>[];
+}
 
 export interface SourceObject {
   kind: 'object';

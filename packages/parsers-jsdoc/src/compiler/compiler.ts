@@ -67,8 +67,11 @@ export class Compiler {
     return this.unit(this.configs.of(file), [file]);
   }
 
-  checkSyntax({ program }: Unit, files: string[]): void {
-    if (files.length > 0) refuseSyntaxErrors(program.getSyntacticDiagnostics(files), files[0]!);
+  /** Fetches the syntax trees of these files in one go. A syntax error is a `ProjectError`. */
+  parse(config: Tsconfig, files: string[]): void {
+    const { api, program } = this.unit(config, files);
+    refuseSyntaxErrors(program.getSyntacticDiagnostics(files), files[0]!);
+    api.batch(...files.map((file) => program.getSourceFile.gen(file)));
   }
 
   /** The JavaScript of each file that has no syntax error. For the first file, one is a `ProjectError`. */

@@ -47,7 +47,7 @@ export class Project implements SourceProject {
       if (!groups.has(config)) groups.set(config, []);
       groups.get(config)!.push(file);
     }
-    for (const [config, files] of groups) this.#compiler.checkSyntax(this.#compiler.unit(config, files), files);
+    for (const [config, files] of groups) this.#compiler.parse(config, files);
     const classes = [...found].flatMap(([file, { named }]) => [
       ...this.#readers.classesIn(file),
       ...(named ? this.#readers.classesReExportedBy(file) : []),

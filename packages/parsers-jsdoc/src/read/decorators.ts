@@ -1,6 +1,7 @@
 import type { DecoratorUse } from '@class2mcp/core';
-import { ast, type Node } from '../compiler/typescript.js';
-import { isInstalled, packageNameOf, packageOfSpecifier } from '../project/packages.js';
+import type { SourceDecorator } from '@class2mcp/core/internal';
+import { ast, type CheckerSymbol, type Node, SymbolFlags } from '../compiler/typescript.js';
+import { isDeclarationFile, isInstalled, packageNameOf, packageOfSpecifier } from '../project/packages.js';
 import { literalOf } from './constants.js';
 import { importOf, pathOf } from './names.js';
 import { declarationsOf, fileOf, modifiersOf, nameOf, unwrapped, withLazy } from './nodes.js';
@@ -9,6 +10,7 @@ import type { Reader } from './reader.js';
 type Origin = Omit<DecoratorUse, 'args'>;
 
 const MOST_RENAMES = 8;
+const MOST_WRAPPERS = 4;
 
 /** What the import alone says, for a package that has no types. */
 function writtenOrigin(callee: Node): Origin {
@@ -35,15 +37,52 @@ function originOf(reader: Reader, callee: Node, user: string, renames = 0): Orig
   return from && (isInstalled(handle.path) || from !== packageNameOf(user)) ? { name, from } : { name };
 }
 
+/** The names that a declaration calls, or hands to a call. */
+function calleesIn(node: Node, found: Node[] = []): Node[] {
+  if (ast.isCallExpression(node)) found.push(...[node.expression, ...node.arguments].map(unwrapped).filter(pathOf));
+  node.forEachChild((child) => void calleesIn(child, found));
+  return found;
+}
+
+const callsBySymbol = new WeakMap<CheckerSymbol, Origin[]>();
+
+/** What one of the project's own decorators is made of, so that a wrapper around a mark is seen without running it. */
+function callsOf(reader: Reader, decorator: CheckerSymbol): Origin[] {
+  if (callsBySymbol.has(decorator)) return callsBySymbol.get(decorator)!;
+  const calls = new Map<string, Origin>();
+  const depths = new Map([[decorator, 0]]);
+  for (const [symbol, depth] of depths) {
+    for (const callee of declarationsOf(symbol).flatMap((node) => calleesIn(node))) {
+      const target = reader.names.resolve(callee);
+      if (!target || !(target.flags & (SymbolFlags.Function | SymbolFlags.BlockScopedVariable))) continue;
+      const origin = originOf(reader, callee, fileOf(callee));
+      calls.set(`${origin.from} ${origin.name}`, origin);
+      if (depth < MOST_WRAPPERS && hasCode(target) && !depths.has(target)) depths.set(target, depth + 1);
+    }
+  }
+  callsBySymbol.set(decorator, [...calls.values()]);
+  return callsBySymbol.get(decorator)!;
+}
+
+function hasCode({ declarations }: CheckerSymbol): boolean {
+  return declarations.some(({ path }) => !isInstalled(path) && !isDeclarationFile(path));
+}
+
+function readDecorator(reader: Reader, { expression: written }: ast.Decorator): SourceDecorator {
+  const expression = unwrapped(written);
+  const call = ast.isCallExpression(expression) ? expression : undefined;
+  const callee = unwrapped(call?.expression ?? expression);
+  const origin = originOf(reader, callee, fileOf(callee));
+  const use = call?.arguments.length
+    ? withLazy(origin, { args: () => [...call.arguments].map((argument) => literalOf(reader, argument)) })
+    : { ...origin, args: [] };
+  const symbol = reader.names.resolve(callee);
+  return symbol && hasCode(symbol) ? Object.defineProperty(use, 'calls', { get: () => callsOf(reader, symbol) }) : use;
+}
+
 /** A declaration's decorators, from the top. */
-export function decoratorsOf(reader: Reader, node: Node): DecoratorUse[] {
-  return modifiersOf(node).flatMap((modifier) => {
-    if (!ast.isDecorator(modifier)) return [];
-    const expression = unwrapped(modifier.expression);
-    const call = ast.isCallExpression(expression) ? expression : undefined;
-    const origin = originOf(reader, unwrapped(call?.expression ?? expression), fileOf(node));
-    return withLazy(origin, {
-      args: () => [...(call?.arguments ?? [])].map((argument) => literalOf(reader, argument)),
-    });
-  });
+export function decoratorsOf(reader: Reader, node: Node): SourceDecorator[] {
+  return modifiersOf(node)
+    .filter(ast.isDecorator)
+    .map((decorator) => readDecorator(reader, decorator));
 }
