@@ -1,5 +1,5 @@
 import type { DecoratorUse, Parser, Source } from '../parsers/contract.js';
-import type { SourceClass, SourceMethod } from '../parsers/source.js';
+import type { SourceClass, SourceDecorator, SourceMethod } from '../parsers/source.js';
 
 const OUR_MARKS = ['McpTool', 'Tool', 'McpResource', 'McpPrompt', 'McpComplete'];
 
@@ -14,10 +14,7 @@ function hasOurDecorator({ decorators }: Source, ...names: string[]): boolean {
 
 /** The same, or a decorator of the project's own that is built on one. Only running it tells what it does. */
 function mayHaveOurDecorator({ decorators }: Source, ...names: string[]): boolean {
-  const uses = (decorators as (DecoratorUse & { calls?: DecoratorUse[] })[]).flatMap((use) => [
-    use,
-    ...(use.calls ?? []),
-  ]);
+  const uses = (decorators as SourceDecorator[]).flatMap((use) => [use, ...(use.calls ?? [])]);
   return uses.some((use) => names.includes(use.name) && isOurs(use));
 }
 

@@ -1,11 +1,23 @@
+import { isRecord } from '../../model/json.js';
 import type { Field, ObjectShape, Ref, Shape } from '../../model/shape.js';
 import type { Answers } from '../../parsers/chain.js';
-import type { SourceObject, SourceType } from '../../parsers/source.js';
+import type { SourceObject, SourceProperty, SourceType } from '../../parsers/source.js';
 import type { Reached } from '../classes.js';
 import { type Complaints, resolveField } from './field.js';
 import { unionOf } from './narrow.js';
 import { Obstacles, wireName } from './obstacles.js';
 import { byDirection, type Direction, type Readings, type ValueReading } from './reading.js';
+
+/** Entities are often less complete than their classes say, also through `Omit`, `Pick` or a spread. */
+function asEntityField(object: SourceObject, { declaredIn, decorators }: SourceProperty): Partial<Field> {
+  if (object.class) return { required: false };
+  if (!declaredIn) return {};
+  const isTransformed = decorators.some(
+    ({ name, from, args }) =>
+      name === 'Transform' && from === 'class-transformer' && !(isRecord(args[1]) && args[1].toClassOnly),
+  );
+  return { required: false, ...(isTransformed && { transformed: true }) };
+}
 
 /** Turns source types into the catalog's table of shapes. It is only given types that have no obstacle. */
 export class Shapes {
@@ -72,7 +84,7 @@ export class Shapes {
       case 'set':
         return { kind: type.kind, items: inner(type.items) };
       case 'map':
-        return { kind: 'map', values: inner(type.values) };
+        return { kind: 'map', values: inner(type.values), ...(type.keys !== undefined && { keys: type.keys }) };
       case 'tuple': {
         const { items, required, rest } = type;
         return { kind: 'tuple', items: items.map(inner), required, ...(rest && { rest: inner(rest) }) };
@@ -100,8 +112,10 @@ export class Shapes {
     const { values, reached } = this.#readings(object, direction);
     const hasRest = object.rest && !obstacles.find(object.rest, 'blocked');
     obstacles.find(object, 'blocked');
-    shape.fields = obstacles.offered(object).map((value) => this.#field(value, direction));
-    if (object.class && direction === 'output') for (const field of shape.fields) field.required = false;
+    shape.fields = obstacles.offered(object).map((value) => {
+      const field = this.#field(value, direction);
+      return direction === 'output' ? Object.assign(field, asEntityField(object, value.source)) : field;
+    });
     if (hasRest) Object.assign(shape, { rest: this.#shape(object.rest!, direction), restKeys: object.restKeys });
     const shown = new Set(shape.fields.map(({ name }) => name));
     const hidden = values.filter((value) => value.hidden).flatMap((value) => [value.source.name, wireName(value)]);
