@@ -156,6 +156,10 @@ const RESULTS = {
   '(): Money { throw 1; }': 'Money{} as string',
   '<T extends Address>(): T { throw 1; }': '{street: string, zip?: string}',
   '<T>(): Promise<T[]> { throw 1; }': 'array<any>',
+  '<K extends keyof Address>(): Pick<Address, K> { throw 1; }': '{street?: string, zip?: string}',
+  '<K extends string>(): Record<K, number> { throw 1; }': '{[]: number}',
+  '<T extends Address>(): Omit<T, "zip"> { throw 1; }': '{street: string}',
+  '<T>(): Partial<T> { throw 1; }': '{[]: any}',
   '() { return result(); }': 'CallToolResult',
   '(): { content: { type: string; text: string }[] } { throw 1; }': '{content: array<{type: string, text: string}>}',
   ...Object.fromEntries(
@@ -176,6 +180,7 @@ describe('reading types', () => {
       ...Object.keys(PARAMETERS).map((type, at) => `p${at}(value: ${type}): void {}`),
       ...Object.keys(RESULTS).map((rest, at) => `r${at}${rest}`),
       'endless(nest: Nest<string>, fork: Fork<string>): void {}',
+      'spread(first: string, ...rest: Parameters<(id: number, deep?: boolean) => void>): void {}',
       'twice(a: Address, b: Address[], c?: Address): void {}',
       'user(whole: User, part: Pick<User, "id">): void {}',
     ];
@@ -203,6 +208,17 @@ describe('reading types', () => {
     let at = fork;
     while (at.kind === 'object') at = at.properties[1].type;
     expect(at.what).to.include('Fork');
+  });
+
+  it('spells out a rest parameter whose tuple has names', () => {
+    const shown = methods.spread
+      .signature()
+      .parameters.map(({ name, optional, type, rest }) => [name, optional, show(type), rest]);
+    expect(shown).to.eql([
+      ['first', false, 'string', undefined],
+      ['id', false, 'number', undefined],
+      ['deep', true, 'boolean', undefined],
+    ]);
   });
 
   it('gives one object for one type', () => {

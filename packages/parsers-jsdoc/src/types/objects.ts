@@ -21,16 +21,42 @@ interface ObjectType {
   properties: Map<string, CheckerSymbol>;
 }
 
+/** `Pick<User, K>` and `Record<K, V>` in a generic method have no properties yet, but may have any that `K` allows. */
+function* readOpenKeys(
+  walk: Walk,
+  object: SourceObject,
+  { type, alias }: ObjectType,
+  trail: Trail | undefined,
+): Task<void> {
+  if (!type.isMappedType()) return;
+  const constraint = yield* type.getConstraintType.gen();
+  if (!(constraint.flags & (TypeFlags.InstantiableNonPrimitive | TypeFlags.Index))) return;
+  const keys = yield* walk.membersOf(constraint);
+  const [picked] = alias?.name === 'Pick' ? yield* type.getAliasTypeArguments.gen() : [];
+  if (picked && keys.every((key) => key.isLiteralType())) {
+    const names = new Set(keys.map((key) => String(key.value)));
+    const symbols = (yield* picked.getApparentProperties.gen()).filter(({ name }) => names.has(name));
+    const properties = yield* readProperties(walk, object, symbols, trail);
+    object.properties.push(...properties.map((property) => ({ ...property, optional: true })));
+    return;
+  }
+  object.rest = yield* walk.read(yield* type.getTemplateType.gen(), { trail });
+  const patterns = (yield* each(keys, patternOf)).map(anchored);
+  if (patterns.every(Boolean) && !(yield* type.getNameType.gen())) object.restKeys = patterns.join('|');
+}
+
 function* readIndexSignatures(
   walk: Walk,
   object: SourceObject,
-  { type, properties }: ObjectType,
+  source: ObjectType,
   trail: Trail | undefined,
 ): Task<void> {
+  const { type, properties } = source;
   const infos = (yield* type.getIndexInfos.gen()).filter(({ keyType }) => !(keyType.flags & TypeFlags.ESSymbolLike));
   if (infos.length === 0) {
-    // `{}` admits any object. An empty class, or a type with all its keys omitted, admits no key.
-    if (properties.size === 0 && !object.class && !type.isMappedType()) object.rest = ANY;
+    if (properties.size === 0 && type.isMappedType()) return yield* readOpenKeys(walk, object, source, trail);
+    // `{}` admits any object. An empty class admits no key.
+    if (properties.size === 0 && !object.class) object.rest = ANY;
     return;
   }
   const rest = yield* walk.readAll(
@@ -91,7 +117,7 @@ export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefi
       readIndexSignatures(walk, object, source, trail),
       readJson(walk, object, properties.get('toJSON'), trail),
     );
-    if (!isLibrary) object.properties = read;
+    if (!isLibrary) object.properties.push(...read);
     else if (object.class && isScalar(object.json)) object.opaque = true;
   }
   walk.later(fill());

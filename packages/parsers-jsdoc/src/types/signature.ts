@@ -59,6 +59,19 @@ function* overloadsOf(walk: Walk, { declarations, inherited }: Method): Task<Ove
   return yield* each(signatures.flat(), (signature) => overloadOf(walk, signature));
 }
 
+/** `...args: Parameters<F>` is the parameters of `F`, under their own names. */
+function* withRestSpelledOut(walk: Walk, overload: Overload): Task<Overload> {
+  const { nodes, parameters } = overload;
+  const rest = nodes.at(-1)?.dotDotDotToken && parameters.at(-1);
+  if (!rest || !rest.isTupleType()) return overload;
+  const { elementFlags, fixedLength, labeledElementDeclarations = [] } = yield* rest.getTarget.gen();
+  // A tuple's named member has the parts of a parameter that matter here.
+  const labels = labeledElementDeclarations.flatMap((label) => label?.resolve() ?? []) as ast.ParameterDeclaration[];
+  if (labels.length !== fixedLength || elementFlags.length !== fixedLength) return overload;
+  const types = (yield* walk.reader.checker.getTypeArguments.gen(rest)).slice(0, fixedLength);
+  return { ...overload, nodes: [...nodes.slice(0, -1), ...labels], parameters: [...parameters.slice(0, -1), ...types] };
+}
+
 /** What a call gives in the end: a promise's value, or an Observable's item. */
 function* settled(walk: Walk, type: Type): Task<Type[]> {
   const { checker } = walk.reader;
@@ -99,7 +112,7 @@ function writtenParameters(main: Declaration, overloads: Overload[]): ast.Parame
 
 /** An overloaded method takes, in each position, what any of its overloads does. */
 export function* readSignature(walk: Walk, method: Method): Task<SourceSignature> {
-  const overloads = yield* overloadsOf(walk, method);
+  const overloads = yield* each(yield* overloadsOf(walk, method), (overload) => withRestSpelledOut(walk, overload));
   const nodes = writtenParameters(method.declarations[0]!, overloads);
   const isOptional = (node: ast.ParameterDeclaration | undefined): boolean =>
     !node || Boolean(node.questionToken ?? node.initializer);
