@@ -73,6 +73,9 @@ describe('the routes of a Nest application', () => {
     it('refuses a route that an excluded one shadows', async () => {
       expect(text(await served.call('twin_drafts'))).to.match(/SecretsController\.drafts takes its requests first/);
     });
+    it("sweeps in a controller that the project's own decorators make", async () => {
+      expect(await served.value('authors_list')).to.deep.equal(['wrapped']);
+    });
     it('sends an object in a query as JSON text', async () => {
       expect(await served.value('arguments_listing', { range: { from: 1 } })).to.deep.equal({ range: '{"from":1}' });
     });

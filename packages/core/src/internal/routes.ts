@@ -1,4 +1,4 @@
 export * from '../catalog/routes/controllers.js';
 export type * from '../catalog/routes/reader.js';
 export * from '../routes/nest-metadata.js';
-export { joinPaths, parsePath, variablesOf } from '../routes/path-pattern.js';
+export { joinPaths } from '../routes/path-pattern.js';

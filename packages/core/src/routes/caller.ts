@@ -29,7 +29,7 @@ export interface RouteCaller {
 
 interface Plan {
   route: MountedRoute;
-  fillPath(values: PathValues): string;
+  fillPath: (values: PathValues) => string;
 }
 
 const DEFAULT_MAX_BYTES = 4 * 1024 * 1024;

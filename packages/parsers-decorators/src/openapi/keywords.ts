@@ -47,7 +47,9 @@ function patternOf(pattern: unknown): string | undefined {
   try {
     // People paste a whole literal, which as a pattern would match nothing.
     const [, source = pattern, flags = ''] = /^\/(\^.*|.*\$)\/([a-z]*)$/s.exec(pattern) ?? [];
-    return flags.includes('i') ? undefined : new RegExp(source, 'u') && source;
+    // Validators compile a pattern with this flag, which refuses some that JavaScript otherwise takes.
+    RegExp(source, 'u');
+    return flags.includes('i') ? undefined : source;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { Class } from '../../model/json.js';
 import type { Framework } from '../../model/route.js';
 import type { DecoratorUse, Source } from '../../parsers/contract.js';
+import type { SourceDecorator } from '../../parsers/source.js';
 import { metadataOf, nestRouteOf } from '../../routes/nest-metadata.js';
 
 const PACKAGES: [RegExp, Framework][] = [
@@ -18,7 +19,7 @@ const CLASS_DECORATORS: Record<Framework, string[]> = {
 };
 
 /** By package, never by name: `@Body` is a different decorator in each. */
-export function frameworkOfDecorator({ from = '' }: DecoratorUse): Framework | undefined {
+function frameworkOfDecorator({ from = '' }: Pick<DecoratorUse, 'from'>): Framework | undefined {
   return PACKAGES.find(([pattern]) => pattern.test(from))?.[1];
 }
 
@@ -54,4 +55,10 @@ export function frameworkOf(declared: Source | undefined, running: Class | undef
 export function showsVerb(method: Source & { name: string }, owner: Class | undefined): boolean {
   if (method.decorators.some((use) => VERBS.test(use.name) && frameworkOfDecorator(use))) return true;
   return owner !== undefined && nestRouteOf(owner, method.name) !== undefined;
+}
+
+/** Whether a decorator of the project's own calls a framework's, to make a controller or a route. */
+export function wrapsRouting({ decorators }: Source): boolean {
+  const calls = (decorators as SourceDecorator[]).flatMap((use) => use.calls ?? []);
+  return calls.some((use) => (VERBS.test(use.name) || use.name.endsWith('Controller')) && frameworkOfDecorator(use));
 }

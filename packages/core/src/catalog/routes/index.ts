@@ -9,7 +9,7 @@ import type { Member } from '../exposure.js';
 import { sourceLineage } from '../marks.js';
 import type { Work } from '../work.js';
 import { clashesOf } from './clashes.js';
-import { frameworkOf, showsVerb } from './controllers.js';
+import { frameworkOf, showsVerb, wrapsRouting } from './controllers.js';
 import type { RouteFacts, RoutePlugin } from './reader.js';
 import { type RouteParameter, type ServedRoute, serveRoute } from './served-route.js';
 
@@ -64,7 +64,8 @@ export function createRouteDescriber(work: Work): RouteDescriber {
   /** A path that the source does not spell out is known only once its controller has run. */
   const readUnserved = async (declared: SourceClass): Promise<Controller | undefined> => {
     const shown = readController(declared, undefined);
-    const hasGaps = shown ? [...shown.values()].some(({ addresses }) => addresses.length === 0) : showsRoutes(declared);
+    const isUnspelled = [...(shown?.values() ?? [])].some(({ addresses }) => addresses.length === 0);
+    const hasGaps = shown ? isUnspelled || declared.methods().some(wrapsRouting) : showsRoutes(declared);
     const owner = hasGaps && declared.exportName ? await work.source!.importClass(declared) : undefined;
     return owner ? readController(declared, owner) : shown;
   };
@@ -118,6 +119,6 @@ export function createRouteDescriber(work: Work): RouteDescriber {
 
 /** A decorator of the project's own may make it a controller, or give it its routes. */
 function showsRoutes(declared: SourceClass): boolean {
-  if (sourceLineage(declared).some((each) => frameworkOf(each, undefined))) return true;
+  if (sourceLineage(declared).some((each) => frameworkOf(each, undefined) || wrapsRouting(each))) return true;
   return declared.decorators.length > 0 && declared.methods().some((method) => showsVerb(method, undefined));
 }
