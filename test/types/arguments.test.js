@@ -116,6 +116,11 @@ export interface Bounded {
         [{ code: 'INV-', counts: { a: 1 }, headers: { y: '' } }, /code: [^]*counts\.b: is required[^]*headers\.y/],
       ],
     },
+    'checks the keys of a map': {
+      parameters: `counts: Map<'a' | 'b', number>`,
+      takes: [[{ counts: { a: 1 } }, 'Map{a:1}']],
+      refuses: [[{ counts: { c: 1 } }, /counts\.c: is not a known key/]],
+    },
     'reports only the member of a union that was meant': {
       parameters: 'payment: Payment',
       takes: [[{ payment: { via: 'bank', iban: 'X', since: EPOCH } }, `{iban:"X",since:${AT_EPOCH},via:"bank"}`]],

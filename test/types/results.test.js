@@ -46,6 +46,7 @@ export class R {
   @McpTool() behindInterface(): { id: number; password?: string } { return new User(); }
   @McpTool() ownJson(): User { return new OwnJson(); }
   @McpTool() post(): Post { return new Post(); }
+  @McpTool() omitted(): Omit<User, 'id'> { return new User(); }
   @McpTool() price(): { total: Money } { return { total: new Money(5) }; }
   @McpTool() widest(): { id: number } | { id: number; name: string } { return { id: 1, name: 'a', token: 'secret' } as never; }
   @McpTool() keys(): Record<string, number> { return JSON.parse('{"__proto__":1,"constructor":2}'); }
@@ -129,6 +130,9 @@ for (const era of ERAS) {
     });
     it('holds a plain object to the class that @Type names', async () => {
       expect(await data('post')).to.deep.equal({ authors: [{ id: 2 }], card: { last: '42' } });
+    });
+    it('treats the properties that a mapped type takes from a class as that class does', async () => {
+      expect({ id: 1, ...(await data('omitted')) }).to.deep.equal(USER);
     });
     it('applies toJSON, and no transform twice', async () => {
       expect(await data('own_json')).to.deep.equal(USER);
