@@ -77,4 +77,4 @@ async function compare(calls, rounds) {
 const [first, second] = process.argv.slice(2);
 if (first === '--application') await actAsApplication();
 else if (first === '--server') await actAsServer(second);
-else await compare(Number(first ?? 8000), Number(second ?? 5));
+else await compare(Number(first ?? 4000), Number(second ?? 5));
