@@ -25,10 +25,14 @@ async function listening(port) {
 }
 
 /** Starts a file of contestants/ as a process of its own. With `profile`, it leaves a CPU profile in bench/tmp. */
-export async function startContestant(name, project, { transport, profile }) {
+export async function startContestant(
+  name,
+  project,
+  { transport, profile, file = fromBench('contestants', `${name}.js`) },
+) {
   const port = transport === 'http' ? await freePort() : undefined;
   const profiling = profile ? ['--cpu-prof', '--cpu-prof-interval=200', `--cpu-prof-name=${profile}.cpuprofile`] : [];
-  const child = fork(fromBench('contestants', `${name}.js`), port ? [project, String(port)] : [project], {
+  const child = fork(file, port ? [project, String(port)] : [project], {
     cwd: fromBench('tmp'),
     env: { ...process.env, NODE_ENV: 'production' },
     execArgv: ['--require', fromBench('driver/probe.cjs'), ...profiling],

@@ -16,6 +16,11 @@ const besideTsc = (project) => [
 
 const overHttp = { measure: measureServing, transport: 'http', version: MODERN, work: orders };
 const overStdio = { ...overHttp, transport: 'stdio', entries: servers(100, OURS, SDK), targets: [timesLess(1, [SDK])] };
+const start = {
+  measure: measureStart,
+  entries: [...servers(1000, OURS, SDK), { label: 'SDK, 5 tools', server: 'sdk', tools: 5 }],
+  targets: [timesLess(2.5, [SDK]), atMost(75, 'memory', 'MB resident')],
+};
 
 export const ROWS = [
   {
@@ -70,13 +75,8 @@ export const ROWS = [
     entries: servers(10, OURS, NEST, SDK, FLOOR),
     targets: [],
   },
-  {
-    measure: measureStart,
-    id: 'start',
-    title: 'Start to first `tools/list`, stdio, 1,000 tools',
-    entries: servers(1000, OURS, SDK),
-    targets: [timesLess(2.5, [SDK]), atMost(75, 'memory', 'MB resident')],
-  },
+  { ...start, id: 'start', title: 'Start to first `tools/list`, stdio, 1,000 tools' },
+  { ...start, id: 'start-bundled', title: 'The same start, each contestant bundled by esbuild', bundled: true },
   {
     measure: measureCommands,
     id: 'source',

@@ -1,3 +1,4 @@
+import { bundle } from '../project/bundle.js';
 import { builtProject } from '../project/generate.js';
 import { connectTo, MODERN } from './client.js';
 import { startContestant } from './contestant.js';
@@ -53,11 +54,14 @@ export async function measureServing(row, effort) {
 
 /** From the start of a new process to its answer to `tools/list`. */
 export function measureStart(row, effort) {
-  return interleave(row.entries, effort.rounds, async ({ server, tools }) => {
-    const project = builtProject({ tools });
+  const entrants = row.entries.map((entry) => {
+    const project = builtProject({ tools: entry.tools });
+    return { ...entry, project, file: row.bundled ? bundle(entry.server, project) : undefined };
+  });
+  return interleave(entrants, effort.rounds, async ({ server, tools, project, file }) => {
     const profile = effort.profile && server === 'class2mcp' && row.id;
     const started = performance.now();
-    const contestant = await startContestant(server, project, { transport: 'stdio', profile });
+    const contestant = await startContestant(server, project, { transport: 'stdio', profile, file });
     const client = await connectTo(contestant, MODERN);
     await lists.run(client, 0, tools);
     const wall = (performance.now() - started) * 1000;
