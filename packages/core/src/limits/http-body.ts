@@ -44,12 +44,15 @@ export function readNodeBody(request: IncomingMessage, limits: ResolvedLimits): 
     if (request.readableEnded) return resolve('');
     if (request.destroyed) return resolve(undefined);
     const refuse = (): void => discardRest(request, () => reject(messageTooLarge(limits)));
-    if (Number(request.headers['content-length']) > limits.maxMessageBytes) return refuse();
+    const declared = Number(request.headers['content-length']);
+    if (declared > limits.maxMessageBytes) return refuse();
+    if (declared > 0 && request.readableLength === declared && request.complete)
+      return resolve(decode([request.read()]));
 
     const chunks: Buffer[] = [];
     let bytes = 0;
     const onEnd = (): void => resolve(decode(chunks.splice(0)));
-    const onClose = (): void => resolve(undefined);
+    const onClose = (): void => void (request.readableEnded || resolve(undefined));
     const onData = (chunk: Buffer): void => {
       bytes += chunk.length;
       if (bytes <= limits.maxMessageBytes) return void chunks.push(chunk);

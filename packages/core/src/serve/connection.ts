@@ -1,7 +1,8 @@
-import { Server, type Transport } from '@modelcontextprotocol/server';
+import type { Server, Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { LOCAL_CALLER } from '../access/caller.js';
 import type { Exchange } from './dispatch/exchange.js';
+import { LeanServer } from './lean-server.js';
 import { exchangeOf, installHandlers, type OriginOf, serverArguments, type Service } from './sdk-server.js';
 import { createShortCut } from './stdio/short-cut.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS } from './subscriptions.js';
@@ -10,7 +11,7 @@ const LOCAL = { caller: LOCAL_CALLER };
 
 /** A server that outlives a request, and so can tell its client of changes. */
 export function createLastingServer(service: Service, originOf: OriginOf, listener?: Exchange): Server {
-  const server = installHandlers(new Server(...serverArguments(service)), service, originOf);
+  const server = installHandlers(new LeanServer(...serverArguments(service)), service, originOf);
   const subscriptions = createSubscriptions(service.dispatcher, server, () => listener);
   for (const method of service.capabilities.resources ? SUBSCRIPTION_METHODS : []) {
     server.setRequestHandler(method, ({ params }, context) =>

@@ -2,6 +2,7 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   type RequestMethod,
+  type Result,
   type Server,
   type ServerCapabilities,
   type ServerContext,
@@ -65,15 +66,24 @@ export function exchangeOf(server: Server, { mcpReq }: ServerContext, origin: Or
   };
 }
 
+/** The SDK adds these two keys by spreading, which on Node 20 is slow unless they are there: see `LeanServer`. */
+const withRoomForStamps = (result: Result): Result => ({
+  resultType: 'complete',
+  ...result,
+  _meta: result._meta ?? {},
+});
+
 /** Has the server answer from the dispatcher. The cost does not depend on the number of tools. */
 export function installHandlers(server: Server, { dispatcher, capabilities }: Service, originOf: OriginOf): Server {
   for (const feature of featuresOf(capabilities)) {
     for (const method of METHODS[feature]) {
-      server.setRequestHandler(
-        method as RequestMethod,
-        ({ params }, context) =>
-          dispatcher.answer(method, params, exchangeOf(server, context, originOf(context))) as never,
-      );
+      server.setRequestHandler(method as RequestMethod, ({ params }, context) => {
+        const exchange = exchangeOf(server, context, originOf(context));
+        const answer = dispatcher.answer(method, params, exchange);
+        return (
+          method === 'tools/call' && exchange.era === 'modern' ? answer.then(withRoomForStamps) : answer
+        ) as never;
+      });
     }
   }
   return server;

@@ -76,7 +76,8 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
       return withHeaders(rpcRefusal(405, 'Method not allowed.'), { allow: methods.join(', ') });
     let message: unknown;
     if (request.method === 'POST') {
-      if (!isJsonContentType(request.header('content-type'))) {
+      const type = request.header('content-type');
+      if (type !== 'application/json' && !isJsonContentType(type)) {
         return invalid(caller, 415, INVALID_REQUEST, 'Unsupported Media Type: Content-Type must be application/json');
       }
       message = parse((await request.body()) ?? '', limits);

@@ -8,6 +8,7 @@ import { createFront, type FrontOptions } from './front.js';
 import { type Listener, openListener } from './listener.js';
 import { fromNode, sendToNode } from './node-exchange.js';
 import { MCP_PATH, pathOf } from './paths.js';
+import { afterReads } from './turn.js';
 import { fromWeb, toWeb } from './web-exchange.js';
 
 /** For requests that were sent before their sender could know that we are closing. */
@@ -37,10 +38,14 @@ export function createHttpSide(service: Service, options: HttpSideOptions): Http
   const listeners: Listener[] = [];
 
   function answerNode(request: IncomingMessage, response: ServerResponse, body?: unknown, route?: ExtraRoute): void {
-    void front.answer(fromNode(request, response, limits, body), route).then((answer) => {
+    const incoming = fromNode(request, response, limits, body);
+    const answer = async (): Promise<void> => {
+      const answered = await front.answer(incoming, route);
       if (closing()) response.shouldKeepAlive = false;
-      sendToNode(answer, response);
-    });
+      sendToNode(answered, response);
+    };
+    // A body that the host is listening to would flow past in the meantime.
+    void (request.readableFlowing && !request.readableEnded ? answer() : afterReads().then(answer));
   }
 
   function route(request: IncomingMessage, response: ServerResponse, endpoint: string): void {

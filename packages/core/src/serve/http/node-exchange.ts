@@ -90,8 +90,8 @@ export function sendToNode(answer: Answer, response: ServerResponse): void {
   if (response.headersSent) return void (isWeb(answer) && answer.body?.cancel().catch(() => {}));
   if (!isWeb(answer)) {
     const { status, headers, body } = answer;
-    const length = body !== undefined && { 'content-length': Buffer.byteLength(body) };
-    return void response.writeHead(status, { ...headers, ...length }).end(body);
+    const all = body === undefined ? headers : { 'content-length': Buffer.byteLength(body), ...headers };
+    return void response.writeHead(status, all).end(body);
   }
   const { connection: _, ...headers } = Object.fromEntries(answer.headers);
   response.writeHead(answer.status, headers);

@@ -5,13 +5,13 @@ import {
   PROTOCOL_VERSION_META_KEY,
   ProtocolErrorCode,
   type RequestId,
-  Server,
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
 } from '@modelcontextprotocol/server';
 import type { Era } from '../../call/registry.js';
 import { isTracing } from '../../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
+import { LeanServer } from '../lean-server.js';
 import { requestEntry } from '../request-entry.js';
 import { installHandlers, serverArguments, type Service } from '../sdk-server.js';
 import { wireText } from '../wire-text.js';
@@ -36,7 +36,7 @@ interface Pending {
   stream?: ReadableStreamDefaultController<Uint8Array>;
 }
 
-class ServerOfEra extends Server {
+class ServerOfEra extends LeanServer {
   constructor(service: Service, era: Era) {
     super(...serverArguments(service));
     if (era === 'modern') this._negotiatedProtocolVersion = MODERN_VERSION;
