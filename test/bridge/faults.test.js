@@ -61,8 +61,8 @@ describe('a bridge whose stdio server fails', () => {
   });
 
   it('does not take a busy server for a frozen one', async () => {
-    const { ask, states } = await open({ one: unruly() }, { heartbeatMs: 50, timeoutMs: 400 });
-    expect([await ask('one', 'block', { ms: 2000 }), states('one')]).to.eql(['done', []]);
+    const { ask, states } = await open({ one: unruly() }, { heartbeatMs: 50, timeoutMs: 1000 });
+    expect([await ask('one', 'block', { ms: 3500 }), states('one')]).to.eql(['done', []]);
   });
 
   it('takes "method not found" for life, and reads the list afresh after a warning', async () => {
@@ -91,6 +91,7 @@ describe('a bridge whose stdio server fails', () => {
 
   it('reads through noise on stdout and a flood on stderr', async () => {
     const { ask } = await open({ one: unruly({ noisy: true }) });
+    await ask('one', 'work', { steps: 1, ms: 150 });
     const large = { text: 'é😀'.repeat(2_000_000) };
     expect(await ask('one', 'echo', large)).to.eql(large);
   });

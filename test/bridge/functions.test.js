@@ -63,6 +63,14 @@ describe('a tool as a function', () => {
     ]);
   });
 
+  it('merges thousands of parts, whether they share a property or not', () => {
+    const parts = Array.from({ length: 9000 }, (_, n) => object({ a: { const: n }, [`p${n}`]: { type: 'null' } }));
+    for (const keyword of ['allOf', 'anyOf']) {
+      const { properties } = openai({ [keyword]: parts }, false).parameters;
+      expect([Object.keys(properties).length, properties.a[keyword].length]).to.eql([9001, 9000]);
+    }
+  });
+
   it("is left as it is by the providers' own strict converters, whatever its schema", () => {
     // Anthropic's converter drops the type beside an enum, which says the same.
     const untyped = (schema) =>

@@ -9,7 +9,17 @@ export interface Flat {
   rest: [keyword: string, value: unknown][];
 }
 
-const both = (a: Schema, b: Schema): Schema => (isDeepStrictEqual(a, b) ? a : { allOf: [a, b] });
+/** Schemas by their JSON, so that equal ones count once. */
+type Distinct = Map<string, Schema>;
+
+function collect(into: Map<string, Distinct>, key: string, schema: Schema): void {
+  into.set(key, (into.get(key) ?? new Map<string, Schema>()).set(JSON.stringify(schema), schema));
+}
+
+function joined(keyword: 'allOf' | 'anyOf', found: Map<string, Distinct>): Record<string, Schema> {
+  const join = (schemas: Schema[]): Schema => (schemas.length > 1 ? { [keyword]: schemas } : schemas[0]!);
+  return Object.fromEntries(Array.from(found, ([key, distinct]) => [key, join([...distinct.values()])]));
+}
 
 function commonTypes(a: string[], b: string[]): string | string[] | undefined {
   const fits = (type: string, other: string[]): boolean =>
@@ -18,37 +28,40 @@ function commonTypes(a: string[], b: string[]): string | string[] | undefined {
   return types.length > 1 ? types : types[0];
 }
 
-function mergeInto(flat: Flat, part: JsonSchema): void {
-  const { schema } = flat;
-  for (const [keyword, value] of Object.entries(part)) {
+const JOINED = new Set(['properties', 'required', 'items']);
+
+function merge(parts: JsonSchema[]): Flat {
+  const { schema, rest }: Flat = { schema: {}, rest: [] };
+  for (const [keyword, value] of parts.flatMap((part) => Object.entries(part))) {
     if (keyword === '$ref' || keyword === 'allOf' || keyword === '$defs') continue;
     if (!Object.hasOwn(schema, keyword)) schema[keyword] = value;
-    else if (keyword === 'required') schema.required = [...new Set([...requiredOf(schema), ...requiredOf(part)])];
-    else if (keyword === 'type') schema.type = commonTypes(typesOf(schema), typesOf(part)) ?? schema.type;
-    else if (keyword === 'items') schema.items = both(schema.items as Schema, value as Schema);
-    else if (keyword === 'properties') {
-      const merged = new Map(Object.entries(propertiesOf(schema)));
-      for (const [key, child] of Object.entries(propertiesOf(part))) {
-        merged.set(key, merged.has(key) ? both(merged.get(key)!, child) : child);
-      }
-      schema.properties = Object.fromEntries(merged);
-    } else if (!ANNOTATIONS.has(keyword) && !isDeepStrictEqual(schema[keyword], value)) {
-      flat.rest.push([keyword, value]);
+    else if (keyword === 'type') schema.type = commonTypes(typesOf(schema), typesOf({ type: value })) ?? schema.type;
+    else if (!JOINED.has(keyword) && !ANNOTATIONS.has(keyword) && !isDeepStrictEqual(schema[keyword], value)) {
+      rest.push([keyword, value]);
     }
   }
+  if (parts.length === 1) return { schema, rest };
+  const [properties, items] = [new Map<string, Distinct>(), new Map<string, Distinct>()];
+  for (const part of parts) {
+    for (const [key, child] of Object.entries(propertiesOf(part))) collect(properties, key, child);
+    if (part.items !== undefined) collect(items, 'items', part.items as Schema);
+  }
+  if (schema.properties) schema.properties = joined('allOf', properties);
+  if (schema.required) schema.required = [...new Set(parts.flatMap(requiredOf))];
+  return { schema: { ...schema, ...joined('allOf', items) }, rest };
 }
 
 /** Merges a schema's `$ref` and `allOf` into it, one level deep. */
 export function flatten(compiled: CompiledSchema, source: Schema): Flat {
-  const flat: Flat = { schema: {}, rest: [] };
+  const parts = new Set<JsonSchema>();
   (function add(part: Schema): void {
-    if (part === false) flat.rest.push(['not', {}]);
-    if (!isRecord(part)) return;
-    mergeInto(flat, part);
+    if (part === false) parts.add({ not: {} });
+    if (!isRecord(part) || parts.has(part)) return;
+    parts.add(part);
     if (typeof part.$ref === 'string') add(compiled.resolve(part.$ref));
     listOf(part.allOf).forEach(add);
   })(source);
-  return flat;
+  return merge([...parts]);
 }
 
 const CHOICES = ['anyOf', 'oneOf', 'if', 'then', 'else', 'dependentSchemas'];
@@ -61,7 +74,7 @@ export function flattenObject(compiled: CompiledSchema, source: Schema): Flat {
     delete schema[keyword];
   }
   const own = propertiesOf(schema);
-  const variants = new Map<string, Schema[]>();
+  const variants = new Map<string, Distinct>();
   const required = new Set(requiredOf(schema));
   for (const [keyword, value] of rest.filter(([choice]) => CHOICES.includes(choice) && choice !== 'if')) {
     const sources = keyword === 'dependentSchemas' ? Object.values(value as object) : [value].flat();
@@ -69,17 +82,13 @@ export function flattenObject(compiled: CompiledSchema, source: Schema): Flat {
       .map((branch) => flattenObject(compiled, branch).schema)
       .filter((branch) => branch.type === undefined || typesOf(branch).includes('object'));
     for (const [key, child] of branches.flatMap((branch) => Object.entries(propertiesOf(branch)))) {
-      const known = variants.get(key) ?? [];
-      if (!known.some((one) => isDeepStrictEqual(one, child))) variants.set(key, [...known, child]);
+      if (!Object.hasOwn(own, key)) collect(variants, key, child);
     }
     for (const key of keyword.endsWith('Of') ? requiredOf(branches[0] ?? {}) : []) {
       if (branches.every((branch) => requiredOf(branch).includes(key))) required.add(key);
     }
   }
-  const added = [...variants]
-    .filter(([key]) => !Object.hasOwn(own, key))
-    .map(([key, found]) => [key, found.length > 1 ? { anyOf: found } : found[0]]);
-  if (added.length > 0) schema.properties = { ...own, ...Object.fromEntries(added) };
+  if (variants.size > 0) schema.properties = { ...own, ...joined('anyOf', variants) };
   if (required.size > 0) schema.required = [...required];
   return { schema, rest };
 }

@@ -123,7 +123,12 @@ export class ChildTransport implements Transport {
     this.#partial = lines.pop()!;
     for (const line of lines) {
       const message = messageIn(line);
-      if (message && !this.#ending) this.onmessage?.(message);
+      try {
+        if (message && !this.#ending) this.onmessage?.(message);
+      } catch (error) {
+        // The SDK throws on some messages, such as a stray one that is nested too deeply to quote.
+        this.onerror?.(error as Error);
+      }
     }
     if (this.#partial.length <= MAX_LINE_MIB * 2 ** 20) return;
     this.#partial = '';
