@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Location } from '../errors/problem.js';
-import type { Awaitable, Class, JsonSchema } from '../model/json.js';
+import type { Class, JsonSchema } from '../model/json.js';
 
 /** A JSDoc comment. A tag's `text` is all that follows its name: `limit How many.` for `@param limit How many.` */
 export interface Doc {
@@ -78,7 +78,7 @@ export interface Parser {
  * Makes a parser from the `options` that the config gives it, or from `{}`. Not exported, so that a plugin's own
  * declarations can spell it out.
  */
-type ParserFactory<Options> = (options: Options) => Awaitable<Parser>;
+type ParserFactory<Options> = (options: Options) => Parser | Promise<Parser>;
 
 /**
  * Types the default export of a plugin.
