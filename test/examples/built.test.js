@@ -28,7 +28,10 @@ const EXAMPLES = {
       ['test_error_handling', {}],
     ],
   },
-  assistant: { paths: ['src/calendar.service.ts'], calls: [['calendar_days_between', { from: '2026-01-01', to: '2026-02-01' }]] },
+  assistant: {
+    paths: ['src/calendar.service.ts'],
+    calls: [['calendar_days_between', { from: '2026-01-01', to: '2026-02-01' }]],
+  },
 };
 
 async function observe({ client, tools, call }, calls) {

@@ -7,6 +7,9 @@ const PUBLIC = {
   '@class2mcp/core': `McpArg McpComplete McpContext McpIgnore McpPrompt McpResource McpTool Tool ToolError ToolParam
     ToolScan createMcpApp defineConfig defineParser`,
   '@class2mcp/core/testing': 'connect testParser',
+  '@class2mcp/bridge': `createBridge createModel createToolModel getBridge toFunction ApiResponse ConfigResponse
+    DataResponse ExecutionResponse HealthResponse ListResponse RegistrationResponse ServiceConnectionState ServiceInfo
+    ServiceInfoResponse ServiceStateMetadata ServicesResponse ToolExecutionRequest ToolInfo ToolsResponse TransportType`,
   '@class2mcp/parsers-jsdoc': 'default',
   '@class2mcp/redis': 'redisStore',
 };

@@ -189,6 +189,13 @@ describe('a controller that cannot be served', () => {
       /Second\.all\n.*not-a-route/,
     ));
 
+  it("stops the start for another framework's controller, whose guards a direct call would skip", () =>
+    controller(`import { controller } from 'other-web';\n@controller() export class Other { @McpTool() one() {} }`, {
+      'node_modules/other-web/package.json': { name: 'other-web' },
+      'node_modules/other-web/index.js': 'exports.controller = () => () => {};',
+      'node_modules/other-web/index.d.ts': 'export declare function controller(): ClassDecorator;',
+    }).fails(['list', 'src'], /Other\.one\n.*@controller of other-web.*not-a-route/));
+
   it('stops the start without `routes`, even when a decorator of its own makes it a controller', () =>
     controller(`
       const Api = (path: string): ClassDecorator => Controller(path);

@@ -17,7 +17,7 @@ function parseSite(text: string): Site | undefined {
   return { scheme, hostname: hostname.replace(/\.$/, ''), port: port ?? (scheme && DEFAULT_PORTS[scheme]) };
 }
 
-export function isLoopback(hostname: string): boolean {
+function isLoopback(hostname: string): boolean {
   return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
 }
 

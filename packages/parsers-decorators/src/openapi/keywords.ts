@@ -24,7 +24,7 @@ function asJson(value: unknown): unknown {
 const numberIn = (value: unknown): number | undefined => (Number.isFinite(value) ? (value as number) : undefined);
 
 /** The JSON type that is named by a string or a constructor. `Object` is what TypeScript emits when it does not know. */
-export function typeOf({ type, format, isArray }: ApiSchema): string | undefined {
+function typeOf({ type, format, isArray }: ApiSchema): string | undefined {
   if (isArray || Array.isArray(type)) return 'array';
   const name = (
     typeof type === 'function' && type !== Object ? type.name : typeof type === 'string' ? type : ''

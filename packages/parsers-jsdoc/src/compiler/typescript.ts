@@ -2,7 +2,7 @@
 import { all, type APIRequestGenerator } from 'typescript/sync';
 
 export * as ast from 'typescript/ast';
-export { ModifierFlags, type Node, NodeFlags, type SourceFile, SyntaxKind } from 'typescript/ast';
+export { type Node, NodeFlags, type SourceFile, SyntaxKind } from 'typescript/ast';
 export {
   API,
   type Checker,

@@ -2,7 +2,7 @@ import type { Doc, MethodFacts, MethodInfo } from '@class2mcp/core';
 import { withoutType } from '../docs/comment.js';
 import { prose } from '../docs/prose.js';
 
-export function tagTexts(doc: Doc | undefined, ...names: string[]): string[] {
+function tagTexts(doc: Doc | undefined, ...names: string[]): string[] {
   return (doc?.tags ?? []).filter((tag) => names.includes(tag.name)).map((tag) => tag.text);
 }
 

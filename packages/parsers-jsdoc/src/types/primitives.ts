@@ -3,7 +3,7 @@ import { each, type Node, SymbolFlags, SyntaxKind, type Task, type Type, TypeFla
 import { ANY, NEVER, UNDEFINED, unsupported, type Walk } from './walk.js';
 
 /** A number as JavaScript writes it in a key or a template. */
-export const NUMBER_PATTERN = String.raw`[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`;
+const NUMBER_PATTERN = String.raw`[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`;
 const ANY_TEXT = String.raw`[\s\S]*`;
 
 // Only ASCII letters are judged: a pattern with Unicode properties is not one that every client can compile.

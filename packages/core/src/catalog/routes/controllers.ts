@@ -51,6 +51,13 @@ export function frameworkOf(declared: Source | undefined, running: Class | undef
   return declared && frameworks.find((framework) => decoratorOf(declared, framework, ...CLASS_DECORATORS[framework]));
 }
 
+/** The decorator by which a framework whose routes we cannot read serves a class, and may guard it. */
+export function foreignControllerMark({ decorators }: Source): DecoratorUse | undefined {
+  const isMark = ({ name, from }: DecoratorUse): boolean =>
+    from !== undefined && /^(\w*Controller|controller|Resolver|WebSocketGateway)$/.test(name);
+  return decorators.find(isMark);
+}
+
 /** Whether a method has a route decorator, in the source or at run time. */
 export function showsVerb(method: Source & { name: string }, owner: Class | undefined): boolean {
   if (method.decorators.some((use) => VERBS.test(use.name) && frameworkOfDecorator(use))) return true;

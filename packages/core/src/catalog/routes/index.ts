@@ -9,7 +9,7 @@ import type { Member } from '../exposure.js';
 import { sourceLineage } from '../marks.js';
 import type { Work } from '../work.js';
 import { clashesOf } from './clashes.js';
-import { frameworkOf, showsVerb, wrapsRouting } from './controllers.js';
+import { foreignControllerMark, frameworkOf, showsVerb, wrapsRouting } from './controllers.js';
 import type { RouteFacts, RoutePlugin } from './reader.js';
 import { type RouteParameter, type ServedRoute, serveRoute } from './served-route.js';
 
@@ -88,6 +88,11 @@ export function createRouteDescriber(work: Work): RouteDescriber {
     serve(selected) {
       const { declared, owner, method, kind, label } = selected;
       const controller = controllers.get(declared);
+      const foreign = controller ? undefined : foreignControllerMark(declared);
+      if (foreign) {
+        const message = `Its class has @${foreign.name} of ${foreign.from}, whose routes cannot be read.`;
+        throw notARoute(message, 'Mark a method of a service instead.');
+      }
       if (!controller && !showsVerb(method, owner)) return undefined;
       if (!controller) {
         throw notARoute(
