@@ -44,7 +44,11 @@ export async function measure() {
           `return { ...this.orders.get(id), customerId: 'round ${round}' };`,
         ),
       });
-      await until(async () => text(await call('order_get', { id: 1 })).includes(`round ${round}`), 'the new answer');
+      // Asking the old version over and over would take the processor from the load.
+      const mark = server.stderr.length;
+      await until(() => server.stderr.includes('Reloaded', mark), 'the reload');
+      if (!text(await call('order_get', { id: 1 })).includes(`round ${round}`))
+        throw new Error('The old code answered.');
     };
     saves.push(await timed(save));
   }
