@@ -69,6 +69,8 @@ export interface ClassEntry {
   name: string;
   /** The source shows this library's decorators on it, so the library's registry must know the class. */
   uses?: ('class-validator' | 'class-transformer')[];
+  /** Its constructor has parameters, and needs none of them. A `?` leaves no trace at run time. */
+  optionalArguments?: true;
   /** A digest of its marks and served methods, to notice a catalog that has gone stale. */
   digest?: string;
 }

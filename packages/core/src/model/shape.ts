@@ -94,10 +94,17 @@ export interface Field {
   required: boolean;
   /** In a result such as `Omit<User, 'id'>`, which is no class itself: the class gives this property a `@Transform`. */
   transformed?: true;
+  /** In a result whose shape has no `class`: a class declares this property all the same. */
+  ofClass?: true;
+  /** Its `schema` publishes rules of class-validator's, which take some text that the same keywords do not. */
+  validated?: true;
   description?: string;
   /** What the parsers add to the shape's own schema: published, and enforced on input. `default` is here too. */
   schema?: JsonSchema & { default?: Json };
 }
+
+/** The name of the shape of TypeScript's `object`, which no declaration can have. */
+export const ANY_OBJECT = 'object';
 
 /** What a `Ref` points at. */
 export type TypeTable = readonly (ObjectShape | Shape)[];
