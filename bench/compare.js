@@ -4,7 +4,7 @@ import { ROWS } from './driver/rows.js';
 import { rowText } from './report/figures.js';
 import { writePage } from './report/page.js';
 
-const FULL = { warmUpMs: 3000, rounds: 7, roundMs: 400 };
+const FULL = { warmUpMs: 4000, rounds: 7, roundMs: 400 };
 const QUICK = { warmUpMs: 1500, rounds: 3, roundMs: 300 };
 
 function refuse(message) {

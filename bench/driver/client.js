@@ -1,7 +1,7 @@
 // A small MCP client. The official one costs more than the servers, which would then mostly wait.
 import assert from 'node:assert/strict';
-import { Agent, request as httpRequest } from 'node:http';
 import { createInterface } from 'node:readline';
+import { Pool } from 'undici';
 
 export const MODERN = '2026-07-28';
 export const LEGACY = '2025-11-25';
@@ -20,7 +20,7 @@ function answerIn(text, type) {
 }
 
 function overHttp({ port }, version) {
-  const agent = new Agent({ keepAlive: true });
+  let pool;
   const common = {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
@@ -31,16 +31,28 @@ function overHttp({ port }, version) {
       const headers = { ...common };
       if (version === MODERN) headers['mcp-method'] = message.method;
       if (version === MODERN && message.params.name) headers['mcp-name'] = message.params.name;
-      const options = { host: '127.0.0.1', port, path: '/mcp', method: 'POST', agent, headers };
-      const read = (response) => {
-        const chunks = [];
-        if (response.headers['mcp-session-id']) common['mcp-session-id'] = response.headers['mcp-session-id'];
-        response.on('data', (chunk) => chunks.push(chunk)).on('error', reject);
-        response.on('end', () => resolve(answerIn(Buffer.concat(chunks).toString(), response.headers['content-type'])));
-      };
-      httpRequest(options, read).on('error', reject).end(JSON.stringify(message));
+      const chunks = [];
+      let type;
+      pool ??= new Pool(`http://127.0.0.1:${port}`);
+      pool.dispatch(
+        { path: '/mcp', method: 'POST', headers, body: JSON.stringify(message) },
+        {
+          onRequestStart() {},
+          onResponseStart(_controller, _status, answered) {
+            type = answered['content-type'];
+            if (answered['mcp-session-id']) common['mcp-session-id'] = answered['mcp-session-id'];
+          },
+          onResponseData: (_, chunk) => chunks.push(chunk),
+          onResponseEnd: () => resolve(answerIn(Buffer.concat(chunks).toString(), type)),
+          onResponseError: (_, error) => reject(error),
+        },
+      );
     });
-  return { send, rest: () => agent.destroy() };
+  function rest() {
+    void pool?.close();
+    pool = undefined;
+  }
+  return { send, rest };
 }
 
 function overStdio({ stdin, stdout }) {

@@ -32,6 +32,14 @@ export const ROWS = [
   },
   {
     ...overHttp,
+    id: 'call-single',
+    title: 'The same, one call at a time',
+    inFlight: 1,
+    entries: servers(100, OURS, NEST, SDK, FLOOR),
+    targets: [timesLess(2.5, [NEST]), timesLess(5, [SDK]), atMostTimes(2, FLOOR)],
+  },
+  {
+    ...overHttp,
     id: 'call-1000',
     title: '`tools/call`, HTTP, 1,000 tools',
     entries: [...servers(1000, OURS, NEST, SDK), { label: TEN_TOOLS, server: OURS, tools: 10 }],
