@@ -8,7 +8,7 @@ const nameAt = (n) => SUBJECTS[n % SUBJECTS.length];
 const QUERIES = {
   'a sentence': (n) => `${VERBS[n % 7]} the ${nameAt(n)[1]} of a ${nameAt(n)[0]} team`,
   'a word that every tool has': () => 'team',
-  'a new typing slip each time': (n) => {
+  'a typing slip': (n) => {
     const word = nameAt(n)[1];
     const at = Math.floor(n / 520);
     return word.slice(0, at) + String.fromCodePoint(97 + (Math.floor(n / 20) % 26)) + word.slice(at);
