@@ -90,6 +90,8 @@ describe('a built catalog', () => {
   it('refuses classes that have changed since', async () => {
     expect(await tampered('dist/bank.js', 'pay(batch)', 'pay(from, batch)')).to.match(/Bank\n.*\[stale-catalog]/);
     expect(await tampered('dist/bank.js', 'McpTool({', 'McpTool({ name: "x",')).to.match(/Bank\n.*\[stale-catalog]/);
+    const hinted = await tampered('dist/bank.js', 'McpTool({', 'McpTool({ readOnlyHint: true,');
+    expect(hinted).to.match(/Bank\n.*\[stale-catalog]/);
   });
 
   it('refuses a newer format', async () => {
@@ -99,6 +101,34 @@ describe('a built catalog', () => {
   it('never replaces a file that it did not write', async () => {
     await app.fails(['build', 'src', '--out', 'src/bank.ts'], /would be lost/);
     expect(read('src/bank.ts')).to.equal(bank);
+  });
+});
+
+describe('a catalog of files that import each other', () => {
+  let app;
+  before(async () => {
+    app = project({
+      // These two load only if line.ts is imported first.
+      'src/part.ts': `import { Line } from './line.js';
+export class Part { sku?: string; static line(): unknown { return new Line(); } }`,
+      'src/line.ts': `import { Part } from './part.js';\nexport class Line extends Part {}`,
+      'src/shop.ts': `import { ToolScan } from '@class2mcp/core';
+import './line.js';
+import type { Part } from './part.js';
+@ToolScan({ exclude: ['wipe'] }) export class Shop { add(part: Part): string { return part.constructor.name; } wipe() {} }`,
+      'src/main.ts': main(''),
+    });
+    await app.succeed(app.cli('build', 'src', '--out', 'src/catalog.ts'));
+    await app.tsc();
+  });
+
+  it('imports them in the order that worked from source', async () => {
+    expect(text(await (await app.stdio(['dist/main.js'])).call('shop_add', {}))).to.equal('Part');
+  });
+
+  it("is stale once @ToolScan's globs have changed", async () => {
+    app.write({ 'dist/shop.js': readFileSync(join(app.dir, 'dist/shop.js'), 'utf8').replace("'wipe'", "'add'") });
+    expect((await app.node('dist/main.js')).stderr).to.match(/Shop\n.*\[stale-catalog]/);
   });
 });
 

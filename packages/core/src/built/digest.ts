@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { McpArgOptions, McpToolOptions } from '../decorators/options.js';
 import { lineage, type MemberRecord, ownRecord, type ValueRecord } from '../decorators/records.js';
 import type { DescribeOptions } from '../config/options.js';
 import { type Class, isRecord } from '../model/json.js';
@@ -9,14 +10,26 @@ function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 }
 
+function argMarks({ name, required, schema }: McpArgOptions): unknown {
+  return [name, required, schema];
+}
+
 function valueMarks({ mcpArg, toolParam }: ValueRecord = {}): unknown {
-  return [mcpArg && [mcpArg.name, mcpArg.required], toolParam && [toolParam.required]];
+  return [mcpArg && argMarks(mcpArg), toolParam && [toolParam.required]];
+}
+
+function toolMarks({ name, input, output, convert, args = {}, ...hints }: McpToolOptions): unknown {
+  return [
+    [name, !!input, !!output, !!convert],
+    [hints.readOnlyHint, hints.destructiveHint, hints.idempotentHint, hints.openWorldHint],
+    Object.entries(args).flatMap(([key, said]) => (typeof said === 'object' ? [key, argMarks(said)] : [])),
+  ];
 }
 
 function memberMarks(record: MemberRecord): unknown {
   const { mcpTool, tool, resource, prompt, completions, ignore, parameters = [] } = record;
   return [
-    mcpTool && [mcpTool.name, !!mcpTool.input, !!mcpTool.output, !!mcpTool.convert],
+    mcpTool && toolMarks(mcpTool),
     tool && [tool.name],
     resource && [resource.name, resource.uri],
     prompt && [prompt.name],
@@ -38,7 +51,8 @@ export function classDigest(target: Class, methods: { method: string; static?: t
     const members = [record.members, record.statics].map((named) =>
       [...named.keys()].toSorted().map((name) => [name, memberMarks(named.get(name)!)]),
     );
-    return [[!!record.scan, record.ignore, members]];
+    const { scan, ignore } = record;
+    return [[scan && [scan.prefix, scan.include, scan.exclude], ignore, members]];
   });
   const arities = methods.map(({ method, static: isStatic }) => {
     const holders = lineage(target).map((each): object => (isStatic ? each : each.prototype));

@@ -74,6 +74,11 @@ export class ClassTable {
     return this.#places.get(reached)!;
   }
 
+  /** The listed classes, in the order that their files were run. Files that import each other may load in no other. */
+  inRunOrder(): Reached[] {
+    return [...this.#reached.values()].filter((reached) => !!reached).filter((reached) => this.#places.has(reached));
+  }
+
   entries(): ClassEntry[] {
     return this.listed.map(({ declared }) => {
       const uses = RULE_LIBRARIES.filter((library) => this.#uses.get(declared)?.has(library));

@@ -2,7 +2,7 @@ import { digests } from '../built/open-catalog.js';
 import { formatProblem, isProjectError, type Problem, ProjectError } from '../errors/problem.js';
 import type { CatalogData, OpenCatalog } from '../model/catalog.js';
 import { findCandidates } from './candidates.js';
-import { ClassTable, type Reached } from './classes.js';
+import { ClassTable } from './classes.js';
 import { crossCheck } from './cross-checks.js';
 import { type Described, describeEntry } from './entries.js';
 import { explainEntry, type Explanation } from './explain.js';
@@ -16,8 +16,8 @@ import type { Work } from './work.js';
 
 export interface Description {
   catalog: OpenCatalog;
-  /** In step with the catalog's classes. */
-  reached: Reached[];
+  /** The catalog's classes. */
+  classes: ClassTable;
   /** With `wanted`, of those entries only. */
   explain(this: void, wanted?: (entry: { name: string; method: string }) => boolean): Explanation;
 }
@@ -102,5 +102,5 @@ export async function describe(
       return wanted({ name: defaultName(owner!, name!, work.options), method });
     }),
   });
-  return { catalog, reached: listed, explain };
+  return { catalog, classes, explain };
 }

@@ -80,9 +80,9 @@ async function describeProject(
     work.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });
   }
   try {
-    const { catalog, reached, explain } = await describe(work, header);
+    const { catalog, classes, explain } = await describe(work, header);
     if (catalog.data.entries.length === 0 && !how.mayBeEmpty) throw nothingToServe(work);
-    const module = how.moduleAt && writeModule(catalog, reached, work.source!, how.moduleAt);
+    const module = how.moduleAt && writeModule(catalog, classes, work.source!, how.moduleAt);
     return { catalog, explain, module };
   } finally {
     for (const warning of distinct(work.warnings)) (how.onWarning ?? warn)(warning);

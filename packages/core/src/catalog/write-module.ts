@@ -3,7 +3,7 @@ import { ProjectError } from '../errors/problem.js';
 import { CATALOG_FORMAT, type CatalogData, type OpenCatalog } from '../model/catalog.js';
 import { LIBRARY_MODULES } from '../model/libraries.js';
 import type { SourceProject } from '../parsers/source.js';
-import type { Reached } from './classes.js';
+import type { ClassTable, Reached } from './classes.js';
 
 /** The first line of the module, by which `build` knows a file that it may replace. */
 export const MODULE_HEADER = '// Written by class2mcp build. Do not edit: build it again.';
@@ -36,7 +36,8 @@ function importOf({ declared }: Reached, name: string, source: SourceProject, fi
 }
 
 /** The text of the module at `file` whose default export is the catalog. */
-export function writeModule(catalog: OpenCatalog, reached: Reached[], source: SourceProject, file: string): string {
+export function writeModule(catalog: OpenCatalog, table: ClassTable, source: SourceProject, file: string): string {
+  const reached = table.listed;
   const places = new Map(reached.map((each, index) => [each, index]));
   const classes = reached.map(({ via }, index) =>
     via ? JSON.stringify([places.get(via.from), via.step]) : `c${index}`,
@@ -53,7 +54,7 @@ export function writeModule(catalog: OpenCatalog, reached: Reached[], source: So
     'import "@class2mcp/core";',
     'import type { Catalog } from "@class2mcp/core";',
     ...libraries.map(([key, specifier]) => `import * as ${key} from "${specifier}";`),
-    ...reached.flatMap((each, index) => (each.via ? [] : importOf(each, `c${index}`, source, file))),
+    ...table.inRunOrder().flatMap((each) => (each.via ? [] : importOf(each, `c${places.get(each)}`, source, file))),
     '',
     '// prettier-ignore',
     'const catalog: Catalog = {',
