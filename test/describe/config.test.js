@@ -39,7 +39,10 @@ export default defineConfig(${JSON.stringify(order)});`,
   }
 
   it("is read from package.json, beside an application.yml that is not Server2MCP's", async () => {
-    const app = project({ ...notes, 'application.yml': 'v: @project.version@' }, { manifest: { class2mcp: order } });
+    const app = project(
+      { ...notes, 'application.yml': 'v: @project.version@\nspring.ai.mcp: {}' },
+      { manifest: { class2mcp: order } },
+    );
     expect(await described(app)).to.equal('From JSDoc.');
   });
 
@@ -54,6 +57,20 @@ export default defineConfig(${JSON.stringify(order)});`,
     const app = project({ ...notes, 'class2mcp.config.json': order });
     const outside = projectAt(join(root, '..'));
     expect(await outside.succeed(outside.node(command, 'list', join(app.dir, 'src')))).to.include('From JSDoc.');
+  });
+
+  it("is the scanned package's when the top of a monorepo has none", async () => {
+    const app = project({
+      'packages/api/package.json': { name: 'api', type: 'module' },
+      'packages/api/src/notes.ts': notes['src/notes.ts'],
+      'packages/api/class2mcp.config.json': order,
+    });
+    expect(await app.succeed(app.cli('list', 'packages/api/src'))).to.include('From JSDoc.');
+  });
+
+  it("may have Server2MCP's keys under any name that --config gives", async () => {
+    const app = project({ ...notes, 'mcp.yml': 'plugin:\n  mcp:\n    enabled: on\n    parser.des: JAVADOC' });
+    expect(await described(app, '--config', 'mcp.yml')).to.equal('From JSDoc.');
   });
 
   it('is overridden by code, which is checked too', async () => {
@@ -73,6 +90,19 @@ describe('a wrong config', () => {
     'an unknown key': [{ 'class2mcp.config.json': { parser: {} } }, /config\.json:2:3\n.*\n.*Did you mean "parsers"/],
     'a nested one': [{ 'class2mcp.config.yaml': 'limits:\n  timeout: 5' }, /config\.yaml:2:3\n.*\n.*"timeoutMs"\?/],
     'a wrong value': [{ 'class2mcp.config.yaml': '\nexpose: all' }, /config\.yaml:2:1\n.*"expose".*"routes"/],
+    'mistakes in code': [
+      { 'class2mcp.config.js': `export default {\n  limits: {\n    maxDept: 1 },\n  services: [undefined] };` },
+      /config\.js:4:3\n.*"services\[0]".*\n.*import each other[^]*config\.js:3:5\n.*\n.*"maxDepth"\?/,
+    ],
+    'values as people type them': [
+      { 'class2mcp.config.yaml': 'version: 1.0\nexpose: Public\nlimits: { timeoutMs: 5s }' },
+      /Put it in quotes[^]*Did you mean "public"[^]*without quotes or a unit/,
+    ],
+    'a no-break space': [{ 'class2mcp.config.yaml': 'name:\u00a0shop\nscan: [src]' }, /no-break space/],
+    'two instances of one class': [
+      { 'class2mcp.config.js': 'class Db {}\nexport default { services: [new Db(), new Db()] };' },
+      /Db\n.*two instances/,
+    ],
     'broken JSON': [{ 'class2mcp.config.json': '{\n"a" 1}' }, /config\.json:2:5\n.*not valid JSON/],
     'broken YAML': [{ 'class2mcp.config.yml': 'a: [b\nc: d' }, /config\.yml:2:\d+\n.*not valid YAML/],
     'a repeated key': [{ 'class2mcp.config.json': '{"exclude":["*"],\n"exclude":[]}' }, /config\.json:2:1\n.*twice/],

@@ -92,6 +92,38 @@ export default defineParser({ parseDescription: ({ name }): { title: string } =>
     expect(byName((await app.list()).tools).stock_level.title).to.equal('LEVEL');
   });
 
+  it("may change and hand back the type's schema, which then adds only what is new", async () => {
+    const app = project({
+      'src/a.ts': `export interface User { /** Who. */ name: string; /** @mcpIgnore */ admin?: boolean }
+export class A { /** @mcpTool */ add(user: User, code: string, note: string): void {} }`,
+      'echo.js': `export default { parseParameter({ name, schema }) {
+  if (name === 'code') schema.maxLength = 4;
+  return { schema: { ...schema, $schema: 'http://json-schema.org/draft-07/schema#' } };
+} };`,
+      'class2mcp.config.json': { plugins: { echo: './echo.js' } },
+    });
+    const { user, code, note } = (await app.list()).tools[0].inputSchema.properties;
+    expect(user.properties).to.deep.equal({ name: { type: 'string', description: 'Who.' } });
+    expect([code, note]).to.deep.equal([{ type: 'string', maxLength: 4 }, { type: 'string' }]);
+  });
+
+  it("finds its mark inside a decorator of the project's own", async () => {
+    const app = project({
+      'src/offer.ts': `export const Offer = (): MethodDecorator => (target, key) => {
+  Object.assign(target.constructor, { offered: key });
+};
+export const SafeOffer = (): MethodDecorator => Offer();`,
+      'src/a.ts': `import { SafeOffer } from './offer.js';
+export class A { @SafeOffer() open(): void {} shut(): void {} }`,
+      'offer.js': `export default {
+  marks: ['Offer'],
+  parseDescription: ({ owner, name }) => (owner.offered === name ? { exposed: true } : undefined),
+};`,
+      'class2mcp.config.json': { plugins: { offer: './offer.js' } },
+    });
+    expect(names((await app.list()).tools)).to.deep.equal(['a_open']);
+  });
+
   it('reads a decorator by its own name and package, and exposes what only that marks', async () => {
     const parser = `export default { marks: ['Offer'], parseDescription({ decorators: [use] }) {
       return use && { exposed: true, description: JSON.stringify(use) };
@@ -116,12 +148,17 @@ export class Depot { @Mine({ a: [1] }) open(): void {} shut(): void {} }`,
 
 describe('a bad plugin', () => {
   const faults = {
-    throws: [`{ parseDescription() { throw new Error('oops'); } }`, /stock\.ts:\d+:\d+ {2}Stock\.level\n.*threw: oops/],
+    throws: [
+      `{ parseDescription() { throw new Error('oops'); } }`,
+      /stock\.ts:\d+:\d+ {2}Stock\.level\n.*threw: oops \(at node_modules\/bad-pkg\/parser\.js:1:/,
+    ],
     'gives a wrong type': ['{ parseDescription: () => ({ description: 42 }) }', /"description" must be of type string/],
     'gives an unknown field': ['{ parseParameter: () => ({ requird: true }) }', /Did you mean "required"/],
     'is async': ['{ async parseDescription() {} }', /returned a promise/],
     'gives a schema that is no JSON': ['{ parseParameter: () => ({ schema: { pattern: /a/ } }) }', /"pattern" holds/],
     'is no parser': ['42', /neither a parser nor a function/],
+    'is a class': ['class { parseDescription() {} }', /Export an instance/],
+    'misspells a hook': ['{ parseDescription() {}, parseParamter() {} }', /Did you mean "parseParameter"/],
     'fails to start': [`async () => { throw new Error('no licence'); }`, /no licence/],
   };
   for (const [title, [code, pattern]] of Object.entries(faults)) {
@@ -130,6 +167,17 @@ describe('a bad plugin', () => {
       await app.fails(['list', 'src'], /"bad" of the package bad-pkg/, pattern);
     });
   }
+
+  it("that takes a built-in parser's id does not replace it", async () => {
+    const files = { ...stock, ...plugin('p', 'Tool', 'module.exports = { parseDescription() {} };') };
+    await project(files, { manifest: { dependencies: { p: '*' } } }).fails(['list', 'src'], /duplicate-parser/);
+  });
+
+  it('that cannot take the options it is given stops the start', async () => {
+    const config = { plugins: { p: { from: './parser', options: { unit: 'kg' } } } };
+    const files = { 'parser/index.js': 'export default { parseDescription() {} };', 'class2mcp.config.json': config };
+    await project({ ...stock, ...files }).fails(['list', 'src'], /gives it options/);
+  });
 
   it('that is missing, or repeats an id, stops the start', async () => {
     const missing = plugin('p', 'gone', '', { class2mcp: { plugins: { gone: './gone.js' } } });

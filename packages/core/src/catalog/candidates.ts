@@ -2,7 +2,7 @@ import { lineage, ownRecord } from '../decorators/records.js';
 import { type Problem, ProjectError } from '../errors/problem.js';
 import type { Class } from '../model/json.js';
 import type { SourceClass } from '../parsers/source.js';
-import { showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
+import { hasTag, showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
 import { reflectClass } from './reflected.js';
 import type { RouteDescriber } from './routes/index.js';
 import type { Work } from './work.js';
@@ -22,19 +22,34 @@ function needsReader(what: string): ProjectError {
   });
 }
 
-function classOf(service: object): Class {
+function classOf(service: object, index: number): Class {
   const target: unknown = typeof service === 'function' ? service : service.constructor;
-  if (typeof target === 'function' && target !== Object && target.prototype) return target as Class;
+  const isPlain = [Object, Array, Promise].includes(target as never);
+  if (typeof target === 'function' && !isPlain && target.prototype) return target as Class;
   throw new ProjectError({
     code: 'invalid-option',
-    message: 'The option "services" holds something that is neither a class nor an instance of one.',
-    fix: 'List classes, or objects made with new. Await a promise first.',
+    message: `The option "services[${index}]" is neither a class nor an instance of one.`,
+    fix: 'List classes, or objects made with new. Await a promise first, and spread a list.',
+  });
+}
+
+function refuseSecondInstance(services: object[] = []): void {
+  const instances = [...new Set(services)].filter((service) => typeof service !== 'function');
+  const seen = new Set<unknown>();
+  const second = instances.find(({ constructor }) => seen.size === seen.add(constructor).size);
+  if (!second) return;
+  throw new ProjectError({
+    code: 'invalid-option',
+    subject: second.constructor.name,
+    message: 'The option "services" holds two instances of this class, and its tools can call only one.',
+    fix: 'Make a subclass for each, or choose the instance for a call with the "resolve" option.',
   });
 }
 
 export async function fromServices({ options, source }: Work): Promise<Candidate[]> {
   const owners = [...new Set(options.services?.map(classOf))];
   if (owners.length === 0) return [];
+  refuseSecondInstance(options.services);
   if (!source) {
     const isSwept = owners.flatMap(lineage).some((each) => ownRecord(each)?.scan);
     if (isSwept || (options.expose ?? 'marked') !== 'marked') throw needsReader('A sweep, to tell what is private,');
@@ -55,7 +70,13 @@ export async function fromServices({ options, source }: Work): Promise<Candidate
 
 function notExported({ name, location }: SourceClass): Problem {
   const message = 'The class is marked, but its file does not export it.';
-  return { code: 'not-exported', location, subject: name, message, fix: 'Export it, or mark it with @McpIgnore().' };
+  const fix = 'Export it at the top level of the file, pass it in "services", or mark it with @McpIgnore().';
+  return { code: 'not-exported', location, subject: name, message, fix };
+}
+
+function tagOnClass({ name, location }: SourceClass): Problem {
+  const fix = 'Put it on each method, or mark the class with @ToolScan().';
+  return { code: 'misplaced-decorator', location, subject: name, message: '@mcpTool does nothing on a class.', fix };
 }
 
 /** Why a scanned class is not worth running its file for. */
@@ -77,6 +98,7 @@ async function fromScan(scanned: SourceClass[], work: Work, routes: RouteDescrib
   const bases = new Set(scanned.flatMap((declared) => sourceLineage(declared.base)));
   const candidates: Candidate[] = [];
   for (const declared of scanned) {
+    if (hasTag(declared, 'mcpTool')) work.warnings.push(tagOnClass(declared));
     const left = reasonToLeave(declared, work, routes);
     const owner = left || !declared.exportName ? undefined : await work.source!.importClass(declared);
     if (owner) candidates.push({ owner, declared });

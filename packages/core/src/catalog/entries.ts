@@ -2,7 +2,7 @@ import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Entry } from '../model/catalog.js';
 import { addAnswer, winner } from '../parsers/chain.js';
 import { toolScanOf } from './exposure.js';
-import { defaultName, nameInWords } from './naming.js';
+import { classNameOf, defaultName, nameInWords } from './naming.js';
 import { describeSignature } from './parameters.js';
 import type { Selected } from './select.js';
 import type { ReadSignature } from './signature.js';
@@ -31,7 +31,7 @@ export function describeEntry(selected: Selected, signature: ReadSignature, shap
     return { kind, target, argument, ...bound };
   }
   const naming = { naming: work.options.naming, prefix: toolScanOf(selected)?.prefix };
-  addAnswer(answers.fields, 'name', 'signature', defaultName(declared.name, method.name, naming));
+  addAnswer(answers.fields, 'name', 'signature', defaultName(classNameOf(declared), method.name, naming));
   addAnswer(answers.fields, 'description', 'signature', nameInWords(method.name));
   const named = {
     name: winner<string>(answers, 'name')!,

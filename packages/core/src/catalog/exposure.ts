@@ -26,24 +26,37 @@ const HOOKS = new Set(
   $onInit $onDestroy $beforeInit $afterInit $beforeRoutesInit $afterRoutesInit $beforeListen $afterListen $onReady
   ngOnInit ngOnDestroy`.split(/\s+/),
 );
-const HOOK_DECORATORS = /^(post_?construct|pre_?destroy)$/i;
+/** Containers call these on what they have made. With a parameter, one is an ordinary method. */
+const DISPOSERS = new Set(['destroy', 'dispose']);
+const HOOK_DECORATORS =
+  /^(post_?construct|pre_?destroy|(before|after)(load|insert|create|save|update|upsert|(soft)?remove|recover|delete|destroy))$/i;
+const HIDING_TAGS = ['deprecated', 'internal', 'private', 'protected', 'hidden', 'ignore'];
 const PLATFORM = /[\\/]node_modules[\\/](@types[\\/]node|@?typescript)[\\/]|[\\/]lib\.[\w.]+\.d\.ts$/;
 
 function declares(target: Class, name: string): boolean {
   return Object.hasOwn(target.prototype, name) || !!ownRecord(target)?.members.has(name);
 }
 
+function matchesName(globs: string[] | undefined, { name }: SourceMethod): boolean {
+  return !!globs && globMatcher(globs)(name).length > 0;
+}
+
 /** `@McpIgnore` and `exclude`, which nothing overrules. */
-export function vetoOf({ owner, declared, method, record, label }: Member, { filters }: Work): string | undefined {
+export function vetoOf(member: Member, { filters }: Work): string | undefined {
+  const { owner, declared, method, record, label } = member;
   const glob = filters.excludes(label) ?? filters.excludes(`${method.declaredIn.name}.${method.name}`);
   if (record.ignore || overridden(method).some(showsIgnore)) return 'It is marked @McpIgnore.';
   const declaring = lineage(owner).find((each) => declares(each, method.name)) ?? owner;
   const isIgnored = [owner, declaring].some((each) => ownRecord(each)?.ignore);
   if (isIgnored || [declared, method.declaredIn].some(showsIgnore)) return 'Its class is marked @McpIgnore.';
-  return glob && `It matches "${glob}" in the "exclude" option.`;
+  if (glob) return `It matches "${glob}" in the "exclude" option.`;
+  return matchesName(toolScanOf(member)?.exclude, method) ? `It matches @ToolScan's "exclude".` : undefined;
 }
 
-/** The nearest `@ToolScan`. On a base class it covers that class's methods, and none that a subclass adds. */
+/**
+ * The nearest `@ToolScan`. On a base class it covers that class's methods, and none that a subclass adds. One that has no
+ * `exclude` keeps that of its base, so that a new prefix cannot open what was shut.
+ */
 export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions | undefined {
   const marked = lineage(owner).find((each) => ownRecord(each)?.scan);
   if (!marked) return undefined;
@@ -53,19 +66,23 @@ export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions
     sourceLineage(declared.base).some(
       (base) => base.name === marked.name && base.methods().some(({ name }) => name === method.name),
     );
-  return isCovered ? ownRecord(marked)!.scan : undefined;
+  const exclude = lineage(marked)
+    .map((each) => ownRecord(each)?.scan?.exclude)
+    .find(Boolean);
+  return isCovered ? { ...ownRecord(marked)!.scan, exclude } : undefined;
 }
 
 /** Why a method that bears no mark of its own is no part of what its class offers. */
-function unfitness({ declared, method }: Member): string | undefined {
+function unfitness({ owner, declared, method }: Member): string | undefined {
   if (method.visibility !== 'public') return `It is ${method.visibility}.`;
   if (method.static) return 'It is static.';
   if (method.kind === 'accessor') return 'It is an accessor.';
-  if (HOOKS.has(method.name) || method.decorators.some(({ name }) => HOOK_DECORATORS.test(name))) {
+  const isDisposer = DISPOSERS.has(method.name) && owner.prototype[method.name]?.length === 0 && !method.decorators[0];
+  if (isDisposer || HOOKS.has(method.name) || method.decorators.some(({ name }) => HOOK_DECORATORS.test(name))) {
     return 'It is a hook of the language or of a framework.';
   }
   if (PLATFORM.test(method.location?.file ?? '')) return 'It is inherited from a class of Node or of the language.';
-  const tag = ['deprecated', 'internal'].find((name) => hasTag(method, name) || hasTag(declared, name));
+  const tag = HIDING_TAGS.find((name) => hasTag(method, name) || hasTag(declared, name));
   return tag && `It is @${tag}.`;
 }
 
@@ -75,12 +92,10 @@ function sweep(member: Member, isRoute: boolean, { options, filters }: Work): Ve
   const isExposed = options.expose === 'public' || (options.expose === 'routes' && isRoute);
   if (!scan && !isExposed) return { reason: 'It has no mark, and no sweep covers it.' };
   const isIncluded = filters.includes(label);
-  const matches = (globs: string[]): boolean => globMatcher(globs)(method.name).length > 0;
   const reason =
     unfitness(member) ??
     (method.kind === 'property' && !isRoute ? 'It is a property, and has no mark.' : undefined) ??
-    (scan?.include && !matches(scan.include) ? `It is not in @ToolScan's "include".` : undefined) ??
-    (scan?.exclude && matches(scan.exclude) ? `It matches @ToolScan's "exclude".` : undefined) ??
+    (scan?.include && !matchesName(scan.include, method) ? `It is not in @ToolScan's "include".` : undefined) ??
     (isIncluded ? undefined : 'It is not in the "include" option.');
   return reason ? { reason } : { by: scan ? '@ToolScan' : `expose: '${options.expose}'`, swept: true };
 }
@@ -100,6 +115,6 @@ export function judge(member: Member, answers: Answers, isRoute: boolean, work: 
   if (backers.length === 0) return sweep(member, isRoute, work);
   // A parser cannot see that a method is private, so a mark on the class must not open it.
   const marker = backers.find(({ parser }) => hasMarkOf(parser, member.method));
-  const reason = marker ? undefined : unfitness(member);
+  const reason = marker && member.method.kind !== 'accessor' ? undefined : unfitness(member);
   return reason ? { reason } : { by: `the parser "${(marker ?? backers[0]!).id}"` };
 }

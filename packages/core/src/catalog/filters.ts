@@ -1,10 +1,21 @@
 import picomatch from 'picomatch';
 import type { DescribeOptions } from '../config/options.js';
 
-/** Names each glob that matches a text. */
+const isException = (glob: string): boolean => /^!(?!\()/.test(glob);
+
+/** Names each glob that matches a text. `!glob` makes an exception to the others, and by itself to everything. */
 export function globMatcher(globs: string[]): (text: string) => string[] {
-  const tests = globs.map((glob) => ({ glob, matches: picomatch(glob, { dot: true }) }));
-  return (text) => tests.filter(({ matches }) => matches(text)).map(({ glob }) => glob);
+  const exceptions = globs.filter(isException);
+  const wanted = globs.filter((glob) => !isException(glob));
+  const isExcepted = picomatch(
+    exceptions.map((glob) => glob.slice(1)),
+    { dot: true },
+  );
+  const tests = (wanted.length > 0 ? wanted : exceptions).map((glob) => ({
+    glob,
+    matches: picomatch(glob, { dot: true }),
+  }));
+  return (text) => (isExcepted(text) ? [] : tests.filter(({ matches }) => matches(text)).map(({ glob }) => glob));
 }
 
 /** The `include` and `exclude` options. Both take `Class.method`. */
@@ -21,7 +32,9 @@ export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclud
   const idle = { include: new Set(options.include), exclude: new Set(options.exclude) };
   const firstMatch = (option: 'include' | 'exclude', label: string): string | undefined => {
     const globs = matchers[option](label);
-    for (const glob of globs) idle[option].delete(glob);
+    for (const glob of idle[option]) {
+      if (isException(glob) ? picomatch.isMatch(label, glob.slice(1)) : globs.includes(glob)) idle[option].delete(glob);
+    }
     return globs[0];
   };
   return {

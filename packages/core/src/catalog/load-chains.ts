@@ -7,10 +7,12 @@ import { applySettings, type ImportFile, loadPlugin, loadPlugins, type PluginSet
 import type { SourceReader } from '../parsers/source.js';
 import { type Home, importNatively, type Settings } from './settings.js';
 
-/** What the project's packages offer, and then what the `fallback` package.json adds under other ids. */
+/** What the project's packages offer, and then the built-in parsers of the `fallback` package.json that it lacks. */
 export function findOffers({ manifest }: Home, fallback: string | undefined): Offer[] {
   const found = manifest ? discoverOffers(manifest) : [];
-  const ids = new Set(found.map(({ id }) => idKey(id)));
+  // A third party that takes a built-in id must clash with it, and not replace it.
+  const ours = found.filter(({ from, origin }) => from.startsWith('@class2mcp/') || origin.includes(' @class2mcp/'));
+  const ids = new Set(ours.map(({ id }) => idKey(id)));
   return [...found, ...(fallback ? offersOf(readManifest(fallback)) : []).filter(({ id }) => !ids.has(idKey(id)))];
 }
 

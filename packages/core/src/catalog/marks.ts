@@ -12,10 +12,13 @@ function hasOurDecorator({ decorators }: Source, ...names: string[]): boolean {
   return decorators.some((decorator) => names.includes(decorator.name) && isOurs(decorator));
 }
 
-/** The same, or a decorator of the project's own that is built on one. Only running it tells what it does. */
-function mayHaveOurDecorator({ decorators }: Source, ...names: string[]): boolean {
-  const uses = (decorators as SourceDecorator[]).flatMap((use) => [use, ...(use.calls ?? [])]);
-  return uses.some((use) => names.includes(use.name) && isOurs(use));
+/** With those that the project's own decorators are built on. Only running one tells what it does. */
+function possibleDecorators({ decorators }: Source): Omit<DecoratorUse, 'args'>[] {
+  return (decorators as SourceDecorator[]).flatMap((use) => [use, ...(use.calls ?? [])]);
+}
+
+function mayHaveOurDecorator(source: Source, ...names: string[]): boolean {
+  return possibleDecorators(source).some((use) => names.includes(use.name) && isOurs(use));
 }
 
 export function hasTag({ doc }: Source, name: string): boolean {
@@ -28,7 +31,7 @@ export function showsIgnore(source: Source): boolean {
 
 export function hasMarkOf({ marks = [] }: Parser, source: Source): boolean {
   const names = marks.map((mark) => mark.replace(/^@/, ''));
-  return names.some((name) => hasTag(source, name) || source.decorators.some((each) => each.name === name));
+  return names.some((name) => hasTag(source, name) || possibleDecorators(source).some((each) => each.name === name));
 }
 
 /** A class and then its base classes. */
@@ -47,7 +50,13 @@ export function overridden(method: SourceMethod): SourceMethod[] {
 export function showsOurMark(declared: SourceClass): boolean {
   const isMarked = (method: SourceMethod): boolean =>
     mayHaveOurDecorator(method, ...OUR_MARKS) || hasTag(method, 'mcpTool');
-  return sourceLineage(declared).some((each) => mayHaveOurDecorator(each, 'ToolScan') || each.methods().some(isMarked));
+  // A method's mark on a class is a mistake, which running it reports.
+  return sourceLineage(declared).some(
+    (each) =>
+      mayHaveOurDecorator(each, 'ToolScan') ||
+      each.decorators.some((use) => OUR_MARKS.includes(use.name) && use.from && isOurs(use)) ||
+      each.methods().some(isMarked),
+  );
 }
 
 export function showsMarkOf(parser: Parser, declared: SourceClass): boolean {

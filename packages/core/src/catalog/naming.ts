@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename, dirname, parse } from 'node:path';
 
 const MAX_LENGTH = 64;
 
@@ -24,6 +25,13 @@ function portable(name: string): string {
   if (valid.length <= MAX_LENGTH && !/[^\0-\x7f]/.test(name)) return valid; // oxlint-disable-line no-control-regex
   const hash = createHash('sha256').update(name).digest('hex').slice(0, 8);
   return `${valid.slice(0, MAX_LENGTH - hash.length - 1).replace(/_+$/, '')}_${hash}`;
+}
+
+/** A default export with no name goes by its file: `order.service.ts` is `OrderService`. */
+export function classNameOf({ name, file }: { name: string; file: string }): string {
+  if (name !== 'default') return name;
+  const stem = parse(file).name === 'index' ? basename(dirname(file)) : parse(file).name;
+  return stem.replaceAll(/(?:^|[\s._-]+)(.)/gu, (_, first: string) => first.toUpperCase());
 }
 
 export function defaultName(

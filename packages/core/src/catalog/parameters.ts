@@ -60,6 +60,14 @@ function offeredOf({ route }: Selected, { parameters, result }: ReadSignature, s
   return offered;
 }
 
+/** A flattened object has no schema of its own to hold these. */
+const OBJECT_RULES = /^(m(in|ax)Properties|required|propertyNames|dependent\w+|not|if|(all|any|one)Of)$/;
+
+function flattenedRule({ source: { name, location } }: ReadParameter): Problem {
+  const message = `Parameter "${name}" has a rule for the whole object, which flattening it would lose.`;
+  return { code: 'flattened-rule', location, message, fix: 'Keep it nested with @McpArg({ name }).' };
+}
+
 function bind(parameter: ReadParameter, field: Field, isAlone: boolean, shapes: Shapes): Parameter {
   const { source, named } = parameter;
   const object = dereference(field.shape, shapes.types);
@@ -68,6 +76,8 @@ function bind(parameter: ReadParameter, field: Field, isAlone: boolean, shapes: 
   const isOpen = field.required || object.fields.every(({ required }) => !required);
   const isFlat = source.destructured || (isAlone && isOpen && (object.fields.length > 0 || !object.rest));
   if (!isFlat) return { from: 'argument', field };
+  if (Object.keys(field.schema ?? {}).some((key) => OBJECT_RULES.test(key)))
+    throw new ProjectError(flattenedRule(parameter));
   return { from: 'flattened', object: field.shape, ...(!field.required && { optional: true }) };
 }
 

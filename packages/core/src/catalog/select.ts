@@ -6,6 +6,7 @@ import type { Source } from '../parsers/contract.js';
 import type { InternalMethodInfo } from '../parsers/own-records.js';
 import type { Candidate } from './candidates.js';
 import { judge, type Member, toolMarkOf, vetoOf } from './exposure.js';
+import { memberMarkProblems, scanProblems } from './mark-options.js';
 import type { RouteDescriber, ServedRoute } from './routes/index.js';
 import type { Work } from './work.js';
 
@@ -77,6 +78,11 @@ function notAMethod({ owner, declared }: Candidate, members: Member[]): Problem[
 function selectMember(member: Member, routes: RouteDescriber, work: Work): Selected[] | string {
   const veto = vetoOf(member, work);
   if (veto) return veto;
+  const wrong = memberMarkProblems(member.owner, member.method.name, member.method.static);
+  if (wrong.length > 0) {
+    reject(member, wrong, work);
+    return [];
+  }
   const ask = (record: MemberRecord): Pick<Selected, 'info' | 'answers' | 'record'> => {
     const info = methodInfo(member, record);
     return { info, record, answers: askOfMethod(work.chains, info, member.label) };
@@ -90,6 +96,10 @@ function selectMember(member: Member, routes: RouteDescriber, work: Work): Selec
 
 /** The methods of one class that are exposed. Each of the others goes to `work.skipped`, with the reason. */
 export function selectMethods(candidate: Candidate, routes: RouteDescriber, work: Work): Selected[] {
+  const { name: subject, location } = candidate.declared;
+  const wrong = scanProblems(candidate.owner);
+  work.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
+  if (wrong.length > 0) return [];
   const members = membersOf(candidate);
   work.problems.push(...notAMethod(candidate, members));
   return members.flatMap((member) => {

@@ -2,11 +2,14 @@ import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { checkOptions, type Locate } from '../config/check-options.js';
 import { findConfig, type FoundConfig, namedConfig } from '../config/find-config.js';
-import { type Manifest, nearestManifest } from '../config/manifest.js';
+import { locationAt } from '../config/json-file.js';
+import { foldersUp, type Manifest, nearestManifest } from '../config/manifest.js';
 import { mergeOptions } from '../config/merge-options.js';
 import type { McpAppOptions } from '../config/options.js';
-import { isProjectError, messageOf, ProjectError } from '../errors/problem.js';
+import { readTextFile } from '../config/text-file.js';
+import { isProjectError, messageOf, type Problem, ProjectError } from '../errors/problem.js';
 import { isRecord } from '../model/json.js';
+import { discoverOffers } from '../parsers/offers.js';
 import { defaultExport, type ImportFile } from '../parsers/plugins.js';
 
 /** Where a project is. */
@@ -31,22 +34,36 @@ export interface Settings {
 
 export const importNatively: ImportFile = (file) => import(pathToFileURL(file).href);
 
-/**
- * Looks from the working directory. A client may start a server anywhere, so from outside any package it looks from
- * `anchor` instead: the first scanned path, or the main script.
- */
-export async function findHome(named: string | undefined, anchor: string | undefined): Promise<Home> {
-  const cwd = process.cwd();
-  let config = named === undefined ? await findConfig(cwd) : await namedConfig(named);
-  let start = cwd;
-  const own = config || !anchor || anchor.includes('node_modules') ? undefined : nearestManifest(resolve(anchor));
-  const here = own && nearestManifest(cwd);
-  if (own && !(here && own.file.startsWith(dirname(here.file)))) {
-    start = dirname(own.file);
-    config = await findConfig(start);
-  }
+async function homeAt(start: string, named?: string): Promise<Home> {
+  const config = named === undefined ? await findConfig(start) : await namedConfig(named);
   const root = config ? dirname(config.file) : start;
   return { root, config, manifest: nearestManifest(root) };
+}
+
+/**
+ * Looks from the working directory. A client may start a server anywhere, the top of a monorepo too, so where that has
+ * no config it looks in the package of `anchor`: the first scanned path, or the main script.
+ */
+export async function findHome(named: string | undefined, anchor: string | undefined): Promise<Home> {
+  const here = await homeAt(process.cwd(), named);
+  const own = here.config || !anchor || anchor.includes('node_modules') ? undefined : nearestManifest(resolve(anchor));
+  if (!own || own.file === here.manifest?.file) return here;
+  const there = await homeAt(dirname(own.file));
+  const isAbove = here.manifest && foldersUp(own.file).includes(dirname(here.manifest.file));
+  const isUsed = isAbove && discoverOffers(here.manifest!).length > 0 && discoverOffers(own).length === 0;
+  return isUsed && !there.config ? here : there;
+}
+
+/** Code has no tree to ask, but a key is nearly always written out in it. */
+function locateInCode(file: string, path: PropertyKey[]): Problem['location'] {
+  const text = readTextFile(file);
+  let offset: number | undefined;
+  for (const key of path.filter((each) => typeof each === 'string' && /^[\w-]+$/.test(each))) {
+    const written = new RegExp(String.raw`(?<=[{,\s])["']?${String(key)}["']?\s*[:(]`, 'g');
+    written.lastIndex = offset ?? 0;
+    offset = written.exec(text)?.index ?? offset;
+  }
+  return offset === undefined ? { file } : locationAt(file, text, offset);
 }
 
 async function runConfig(file: string, importFile: ImportFile): Promise<unknown> {
@@ -68,7 +85,7 @@ async function runConfig(file: string, importFile: ImportFile): Promise<unknown>
 /** Reads the config, which may run it, and puts `code` over it. */
 export async function readSettings(home: Home, code: McpAppOptions, importFile: ImportFile): Promise<Settings> {
   const { config, root } = home;
-  const inConfig: Locate = (path) => config && (config.data?.locate(path) ?? { file: config.file });
+  const inConfig: Locate = (path) => config && (config.data?.locate(path) ?? locateInCode(config.file, path));
   const value = config && (config.data ? config.data.value : await runConfig(config.file, importFile));
   const configured = checkOptions(config ? value : {}, inConfig);
   const written = mergeOptions(configured, code);

@@ -13,6 +13,7 @@ interface Setting {
 
 const PREFIX = 'plugin.mcp.';
 const KEYS = ['enabled', 'scope', 'parser.des', 'parser.param', 'parser.params'];
+const SWITCH = { true: true, false: false, on: true, off: false, yes: true, no: false };
 /** Switches that have no counterpart, since what they turn on is always on. */
 const ALWAYS_ON = /^((tool|resource|prompt|complete|root)\.enabled|parser\.strict)$/;
 
@@ -68,7 +69,7 @@ export function readApplicationYml(file: string): DataFile | undefined {
     for (const setting of ours) {
       const key = setting.key.slice(PREFIX.length);
       if (ALWAYS_ON.test(key)) {
-        if (choose(setting, { true: true, false: key === 'parser.strict' })) continue;
+        if (choose(setting, SWITCH) || key === 'parser.strict') continue;
         throw wrong(setting, 'true, since a whole kind cannot be switched off. Use @McpIgnore() or "exclude"');
       }
       if (!KEYS.includes(key)) {
@@ -76,7 +77,7 @@ export function readApplicationYml(file: string): DataFile | undefined {
         throw new ProjectError(unknownKey([setting.key], known, () => setting.location));
       }
       const chain = key === 'parser.des' ? 'description' : 'parameter';
-      if (key === 'enabled') options.enabled = choose(setting, { true: true, false: false });
+      if (key === 'enabled') options.enabled = choose(setting, SWITCH);
       else if (key === 'scope') options.expose = choose(setting, { interface: 'routes', custom: 'marked' } as const);
       else if (listOf(setting).length > 0) (options.parsers ??= {})[chain] = listOf(setting);
       places.set(key.startsWith('parser') ? chain : key, setting.location);

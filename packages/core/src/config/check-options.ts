@@ -7,9 +7,9 @@ import { optionsSchema } from './schema.js';
 /** Where the key at a path was written. */
 export type Locate = (path: PropertyKey[]) => Problem['location'];
 
-function keysAt(path: PropertyKey[]): string[] {
+function keysAt(root: z.ZodObject, path: PropertyKey[]): string[] {
   if (path[0] === 'plugins') return ['from', 'options'];
-  let schema: z.ZodType = optionsSchema;
+  let schema: z.ZodType = root;
   for (const key of path) {
     const member: z.ZodType = (schema as z.ZodObject).shape[key as string];
     schema = member instanceof z.ZodOptional ? (member.unwrap() as z.ZodType) : member;
@@ -18,31 +18,51 @@ function keysAt(path: PropertyKey[]): string[] {
 }
 
 export function unknownKey(path: PropertyKey[], known: string[], locate: Locate): Problem {
+  const location = locate(path);
   return {
     code: 'unknown-option',
-    location: locate(path),
+    ...(location && { location }),
     message: `There is no option "${path.join('.')}".`,
     fix: `${didYouMean(String(path.at(-1)), known)}The options here are ${known.join(', ')}.`,
   };
 }
 
-function problemsOf(issue: z.core.$ZodIssue, locate: Locate): Problem[] {
-  const { path } = issue;
-  if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => unknownKey([...path, key], keysAt(path), locate));
+function fixFor(issue: z.core.$ZodIssue): string {
+  const { input, path } = issue;
+  if (path.length === 0) return 'Give them as an object of named options.';
+  if (input === null) return 'Give it a value, or remove it.';
+  if (input === undefined && typeof path.at(-1) === 'number') {
+    return 'It is undefined. Check its import: files that import each other can leave one so.';
   }
-  // No value is quoted: it may be a secret.
-  const what = issue.message.replace(/^Invalid (input|option): /, '').replace(/^T/, 't');
-  const subject = path.length > 0 ? `The option "${z.core.toDotPath(path)}" is` : 'The options are';
-  const isList = issue.code === 'invalid_type' && issue.expected === 'array';
-  const fix = isList ? 'Write it as a list, in square brackets.' : 'Correct it. docs/options.md describes each option.';
-  return [{ code: 'invalid-option', location: locate(path), message: `${subject} wrong: ${what}.`, fix }];
+  if (issue.code === 'invalid_value') return `${didYouMean(String(input), issue.values.map(String))}Use one of those.`;
+  const expected = issue.code === 'invalid_type' ? issue.expected : undefined;
+  if (expected === 'array') return 'Write it as a list, in square brackets.';
+  if (expected === 'string' && typeof input === 'number') return 'Put it in quotes.';
+  if (expected === 'boolean') return 'Write true or false, without quotes.';
+  if (expected === 'number' && typeof input === 'string') return 'Write it in digits, without quotes or a unit.';
+  return 'Correct it, or remove it.';
+}
+
+/** Each option in `value` that `schema` does not know, or that is of the wrong kind. */
+export function optionProblems(schema: z.ZodObject, value: unknown, locate: Locate = () => undefined): Problem[] {
+  return (schema.safeParse(value, { reportInput: true }).error?.issues ?? []).flatMap((issue) => {
+    const { path } = issue;
+    if (issue.code === 'unrecognized_keys') {
+      return issue.keys.map((key) => unknownKey([...path, key], keysAt(schema, path), locate));
+    }
+    // No value is quoted: it may be a secret.
+    const what = issue.message.replace(/^Invalid (input|option): /, '').replace(/^T/, 't');
+    const subject = path.length > 0 ? `The option "${z.core.toDotPath(path)}" is` : 'The options are';
+    const location = locate(path);
+    const message = `${subject} wrong: ${what}.`;
+    return { code: 'invalid-option', ...(location && { location }), message, fix: fixFor(issue) };
+  });
 }
 
 /** The options that have a value. Throws for each one that is unknown or of the wrong kind. */
-export function checkOptions(value: unknown, locate: Locate = () => undefined): McpAppOptions {
-  const { error } = optionsSchema.safeParse(value);
-  if (error) throw new ProjectError(error.issues.flatMap((issue) => problemsOf(issue, locate)));
+export function checkOptions(value: unknown, locate?: Locate): McpAppOptions {
+  const problems = optionProblems(optionsSchema, value, locate);
+  if (problems.length > 0) throw new ProjectError(problems);
   return Object.fromEntries(
     Object.entries(value as object).filter(([key, given]) => key !== '$schema' && given !== undefined),
   );

@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
-import { dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { formatLocation, ProjectError } from '../errors/problem.js';
 import { isRecord } from '../model/json.js';
 import { type DataFile, readJsonFile } from './json-file.js';
@@ -14,6 +14,7 @@ export interface FoundConfig {
 
 const OWN_NAME = /^class2mcp\.config\.([cm]?[jt]s|jsonc?|ya?ml)$/i;
 const SPRING_NAME = /(^|[\\/])application(-[\w-]+)?\.ya?ml$/i;
+const SPRING_KEYS = /^[\s{"']*plugin["']?\s*[:.][^]*\bmcp["']?\s*[:.]/im;
 
 /** In package.json, `plugins` offers parsers and is no configuration. */
 function fromManifest({ file, value, locate }: Manifest): FoundConfig | undefined {
@@ -38,12 +39,13 @@ async function fromYaml(file: string): Promise<FoundConfig> {
 /** Nothing for a file that is shared with other tools and says nothing to this one. */
 async function open(file: string): Promise<FoundConfig | undefined> {
   if (/(^|[\\/])package\.json$/.test(file)) return fromManifest(readManifest(file));
-  if (SPRING_NAME.test(file)) {
-    if (!/^[^#\n]*\bmcp["']?\s*[:.]/im.test(readTextFile(file))) return undefined;
-    const data = (await import('./application-yml.js')).readApplicationYml(file);
-    return data && { file, data };
+  if (/\.ya?ml$/i.test(file)) {
+    // Looked for as text first, since another tool's file may not be YAML until that tool has filled it in.
+    const isSpring = !OWN_NAME.test(basename(file)) && SPRING_KEYS.test(readTextFile(file));
+    const data = isSpring ? (await import('./application-yml.js')).readApplicationYml(file) : undefined;
+    if (data) return { file, data };
+    return SPRING_NAME.test(file) ? undefined : fromYaml(file);
   }
-  if (/\.ya?ml$/i.test(file)) return fromYaml(file);
   if (/^\.[cm]?[jt]s$/i.test(extname(file))) return { file };
   const data = readJsonFile(file, 'invalid-config');
   return { file, data: { ...data, value: data.value === undefined ? {} : data.value } };

@@ -9,7 +9,7 @@ export interface DataFile {
   locate(this: void, path: PropertyKey[]): Location;
 }
 
-function locationAt(file: string, text: string, offset: number): Location {
+export function locationAt(file: string, text: string, offset: number): Location {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return { file, line: lines.length, column: lines.at(-1)!.length + 1 };
 }

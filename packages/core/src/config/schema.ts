@@ -25,7 +25,7 @@ export const optionsSchema = z
     version: word.describe("The server's version. By default, package.json's."),
     instructions: z.string().describe('How a model should use the server.'),
     enabled: z.boolean().describe('false serves nothing and says so.'),
-    services: z.array(live),
+    services: z.array(z.custom(isObject, 'expected a class or an instance, which only code can give')),
     scan: words.describe('Files, folders or globs to read classes from, relative to this file.'),
     catalog: live,
     expose: z.enum(['marked', 'routes', 'public']).describe('Which unmarked methods are tools: none, routes or all.'),

@@ -27,7 +27,9 @@ export function readYamlFile(file: string): DataFile[] {
       code: 'invalid-config',
       location: locationAt(offset),
       message: `This is not valid YAML: ${what}.`,
-      fix: 'Mend it there. Indent with spaces, and quote a value that starts with *, @ or another sign.',
+      fix: text.includes('\u00a0')
+        ? 'The file has a no-break space. Replace it with a plain one.'
+        : 'Mend it there. Indent with spaces, and quote a value that starts with *, @ or another sign.',
     });
   return parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true }).map((document) => {
     const [error] = document.errors;

@@ -19,7 +19,7 @@ type Decorator = (target: object | undefined, context?: unknown, detail?: unknow
  * ```
  */
 export function McpTool(options: Options.McpToolOptions = {}): Decorator {
-  return recording('McpTool', { member: (record) => (record.mcpTool = options) });
+  return recording('McpTool', arguments, { member: (record) => (record.mcpTool = options) });
 }
 
 /**
@@ -33,7 +33,7 @@ export function McpTool(options: Options.McpToolOptions = {}): Decorator {
 export function McpArg(options: Options.McpArgOptions | string = {}): Decorator {
   const write = (record: ValueRecord): unknown =>
     (record.mcpArg = typeof options === 'string' ? { description: options } : options);
-  return recording('McpArg', { member: write, parameter: write });
+  return recording('McpArg', arguments, { member: write, parameter: write });
 }
 
 /**
@@ -45,7 +45,7 @@ export function McpArg(options: Options.McpArgOptions | string = {}): Decorator 
  * ```
  */
 export function Tool(options: Options.ToolOptions = {}): Decorator {
-  return recording('Tool', { member: (record) => (record.tool = options) });
+  return recording('Tool', arguments, { member: (record) => (record.tool = options) });
 }
 
 /**
@@ -58,7 +58,7 @@ export function Tool(options: Options.ToolOptions = {}): Decorator {
  */
 export function ToolParam(options: Options.ToolParamOptions = {}): Decorator {
   const write = (record: ValueRecord): unknown => (record.toolParam = options);
-  return recording('ToolParam', { member: write, parameter: write });
+  return recording('ToolParam', arguments, { member: write, parameter: write });
 }
 
 /**
@@ -70,7 +70,7 @@ export function ToolParam(options: Options.ToolParamOptions = {}): Decorator {
  * ```
  */
 export function ToolScan(options: Options.ToolScanOptions = {}): Decorator {
-  return recording('ToolScan', { class: (record) => (record.scan = options) });
+  return recording('ToolScan', arguments, { class: (record) => (record.scan = options) });
 }
 
 /**
@@ -83,7 +83,7 @@ export function ToolScan(options: Options.ToolScanOptions = {}): Decorator {
  */
 export function McpIgnore(): Decorator {
   const write = (record: { ignore?: true }): unknown => (record.ignore = true);
-  return recording('McpIgnore', { class: write, member: write });
+  return recording('McpIgnore', arguments, { class: write, member: write, constructorParameter: write });
 }
 
 /**
@@ -95,7 +95,7 @@ export function McpIgnore(): Decorator {
  * ```
  */
 export function McpResource(options: Options.McpResourceOptions): Decorator {
-  return recording('McpResource', { member: (record) => (record.resource = { ...options }) });
+  return recording('McpResource', arguments, { member: (record) => (record.resource = options ?? {}) });
 }
 
 /**
@@ -107,7 +107,7 @@ export function McpResource(options: Options.McpResourceOptions): Decorator {
  * ```
  */
 export function McpPrompt(options: Options.McpPromptOptions = {}): Decorator {
-  return recording('McpPrompt', { member: (record) => (record.prompt = options) });
+  return recording('McpPrompt', arguments, { member: (record) => (record.prompt = options) });
 }
 
 /**
@@ -119,5 +119,5 @@ export function McpPrompt(options: Options.McpPromptOptions = {}): Decorator {
  * ```
  */
 export function McpComplete(options: Options.McpCompleteOptions): Decorator {
-  return recording('McpComplete', { member: (record) => (record.completions ??= []).push({ ...options }) });
+  return recording('McpComplete', arguments, { member: (record) => (record.completions ??= []).push({ ...options }) });
 }

@@ -13,8 +13,12 @@ interface StandardContext {
 interface Places {
   class?(record: ClassRecord): unknown;
   member?(record: MemberRecord): unknown;
-  parameter?(record: ValueRecord): unknown;
+  parameter?(this: void, record: ValueRecord): unknown;
+  /** Which may declare a property. */
+  constructorParameter?(this: void, record: ValueRecord): unknown;
 }
+
+const PLACES: Record<string, string> = { class: 'a class', member: 'a method or property', parameter: 'a parameter' };
 
 interface Site {
   holder?: object;
@@ -35,7 +39,8 @@ function siteOf(target: object | undefined, context: unknown, detail: unknown): 
 }
 
 function misused(message: string, fix: string): ProjectError {
-  return new ProjectError({ code: 'misplaced-decorator', message, fix });
+  // The cause has the stack that leads to the decorator's line.
+  return new ProjectError({ code: 'misplaced-decorator', message, fix }, { cause: new Error('It is used here.') });
 }
 
 function memberOf(record: ClassRecord, member: string, isStatic = false): MemberRecord {
@@ -44,11 +49,16 @@ function memberOf(record: ClassRecord, member: string, isStatic = false): Member
   return members.get(member)!;
 }
 
-/** Makes the decorator called `name`, which serves as a legacy and as a standard one. */
+/** Makes the decorator called `name`, which serves as a legacy and as a standard one. `given` are its factory's arguments. */
 export function recording(
   name: string,
+  given: ArrayLike<unknown>,
   places: Places,
 ): (target: object | undefined, context?: unknown, detail?: unknown) => void {
+  // The command line checks no types, and the language itself would let this pass with no effect.
+  if (given.length > 1 || typeof given[0] === 'function') {
+    throw misused(`@${name} is used without parentheses, or with more than its options.`, `Write @${name}().`);
+  }
   return (target, context, detail) => {
     const { holder, member, isStatic, index } = siteOf(target, context, detail);
     if (!holder) {
@@ -62,11 +72,14 @@ export function recording(
     if (member !== undefined && index === undefined && places.member) {
       return void places.member(memberOf(record, member, isStatic));
     }
-    if (index !== undefined && places.parameter) {
+    const onParameter = places.parameter ?? (member === undefined ? places.constructorParameter : undefined);
+    if (index !== undefined && onParameter) {
       const method = member === undefined ? memberOf(record, 'constructor') : memberOf(record, member, isStatic);
-      return void places.parameter(((method.parameters ??= [])[index] ??= {}));
+      return void onParameter(((method.parameters ??= [])[index] ??= {}));
     }
-    const allowed = Object.keys(places).map((place) => `a ${place}`);
-    throw misused(`@${name} cannot be used on ${member ?? 'a class'}.`, `Put it on ${allowed.join(' or ')}.`);
+    const allowed = Object.keys(places).flatMap((place) => PLACES[place] ?? []);
+    const used = index === undefined ? (member ?? 'a class') : 'a parameter';
+    const hint = used === 'a class' && name.endsWith('Tool') ? ' @ToolScan() serves every method of a class.' : '';
+    throw misused(`@${name} cannot be used on ${used}.`, `Put it on ${allowed.join(', or ')}.${hint}`);
   };
 }

@@ -5,6 +5,7 @@ import type * as Options from './options.js';
 export interface ValueRecord {
   mcpArg?: Options.McpArgOptions;
   toolParam?: Options.ToolParamOptions;
+  ignore?: true;
 }
 
 /** What our decorators said of one method or property. */
@@ -14,7 +15,6 @@ export interface MemberRecord extends ValueRecord {
   resource?: Options.McpResourceOptions;
   prompt?: Options.McpPromptOptions;
   completions?: Options.McpCompleteOptions[];
-  ignore?: true;
   parameters?: (ValueRecord | undefined)[];
 }
 

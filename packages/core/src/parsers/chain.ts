@@ -1,7 +1,9 @@
 import { isProjectError, messageOf, ProjectError } from '../errors/problem.js';
-import type { MethodInfo, ParameterInfo, Source } from './contract.js';
+import type { MethodInfo, Source } from './contract.js';
 import { methodAnswers, parameterAnswers, WrongFacts } from './facts.js';
+import type { InternalParameterInfo } from './own-records.js';
 import type { Plugin } from './plugins.js';
+import { thrownAt } from './thrown-at.js';
 
 export interface Answer {
   parser: string;
@@ -28,7 +30,8 @@ export interface Chains {
 function failure({ id, origin }: Plugin, cause: unknown, { location }: Source, subject: string): ProjectError {
   if (isProjectError(cause)) return new ProjectError(cause.problems.map((own) => ({ location, subject, ...own })));
   const isShape = cause instanceof WrongFacts;
-  const what = `${isShape ? 'gave a wrong answer' : 'threw'}: ${messageOf(cause)}`.replace(/(?<![.?!])$/, '.');
+  const said = isShape ? `gave a wrong answer: ${cause.message}` : `threw: ${messageOf(cause)}${thrownAt(cause)}`;
+  const what = said.replace(/(?<![.?!])$/, '.');
   return new ProjectError(
     {
       code: isShape ? 'wrong-facts' : 'parser-failed',
@@ -75,8 +78,9 @@ export function askOfMethod(chains: Chains, method: MethodInfo, subject: string)
   return ask(chains.plugins, chains.description, method, subject, question);
 }
 
-export function askOfParameter(chains: Chains, parameter: ParameterInfo, subject: string): Answers {
-  const question = ({ parser }: Plugin): [string, unknown][] => parameterAnswers(parser.parseParameter?.(parameter));
+export function askOfParameter(chains: Chains, parameter: InternalParameterInfo, subject: string): Answers {
+  const question = ({ parser }: Plugin): [string, unknown][] =>
+    parameterAnswers(parser.parseParameter?.(parameter), parameter);
   return ask(chains.plugins, chains.parameter, parameter, subject, question);
 }
 

@@ -1,5 +1,6 @@
 import { didYouMean } from '../errors/nearest.js';
 import { isRecord } from '../model/json.js';
+import type { InternalParameterInfo } from './own-records.js';
 
 type Expected = 'string' | 'boolean' | 'object';
 
@@ -73,10 +74,12 @@ export function methodAnswers(facts: unknown): [string, unknown][] {
 }
 
 /** Each answer of a `parseParameter`, by field. A keyword's field is `schema.minimum`. */
-export function parameterAnswers(facts: unknown): [string, unknown][] {
+export function parameterAnswers(facts: unknown, asked?: InternalParameterInfo): [string, unknown][] {
   return answered(facts, PARAMETER_FACTS).flatMap(([field, value]): [string, unknown][] => {
     if (field !== 'schema') return [[field, value]];
     return Object.entries(value as object).flatMap(([keyword, said]): [string, unknown][] => {
+      // These say where a schema stands, and it will stand inside another.
+      if (keyword === '$schema' || keyword === '$id' || asked?.isHandedBack?.(keyword, said)) return [];
       if (said === undefined || (/^(description|title)$/.test(keyword) && !String(said ?? '').trim())) return [];
       return [[keyword === 'description' ? keyword : `schema.${keyword}`, asJson(keyword, said)]];
     });

@@ -58,7 +58,11 @@ export function discoverOffers(manifest: Manifest): Offer[] {
 }
 
 function existing(path: string): string | undefined {
-  const files = [path, path.replace(/\.([cm]?)js$/, '.$1ts'), `${path}.js`, `${path}.ts`];
+  const files = [
+    path,
+    path.replace(/\.([cm]?)js$/, '.$1ts'),
+    ...['.js', '.ts', '/index.js', '/index.ts'].map((end) => path + end),
+  ];
   const file = files.find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
   return file && realpathSync(file);
 }

@@ -10,6 +10,10 @@ export interface InternalMethodInfo extends MethodInfo {
 export interface InternalParameterInfo extends ParameterInfo {
   /** A property's class, as the source has it. */
   class?: MethodInfo['class'];
+  /** What our decorators said of a property. */
+  record?: ValueRecord;
+  /** Whether this is a part of `schema` itself, as in `{ ...schema, maxItems: 5 }`, and so no answer. */
+  isHandedBack?(keyword: string, value: unknown): boolean;
 }
 
 /** What our decorators said of a method. */
@@ -18,7 +22,7 @@ export function methodRecord(method: MethodInfo): MemberRecord {
 }
 
 /** What our decorators said of a parameter or property. */
-export function valueRecord({ owner, method, name, index }: ParameterInfo): ValueRecord | undefined {
+export function valueRecord({ owner, method, name, index, record }: InternalParameterInfo): ValueRecord | undefined {
   if (method) return index === undefined ? undefined : methodRecord(method).parameters?.[index];
-  return owner && memberRecord(owner, name);
+  return record ?? (owner && memberRecord(owner, name));
 }

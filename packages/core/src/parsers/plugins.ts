@@ -4,6 +4,7 @@ import { isRecord } from '../model/json.js';
 import type { Parser } from './contract.js';
 import { byDefaultOrder, idKey, isBuiltIn } from './ids.js';
 import { fileOf, type Offer } from './offers.js';
+import { thrownAt } from './thrown-at.js';
 
 /** A loaded parser. */
 export interface Plugin {
@@ -46,8 +47,14 @@ export function applySettings(found: Offer[], settings: PluginSetting[]): Offer[
   return offers;
 }
 
+const MEMBERS = ['marks', 'parseDescription', 'parseParameter'];
+
 function faultOf(parser: unknown): string | undefined {
   if (!isRecord(parser)) return 'its default export is neither a parser nor a function that returns one';
+  const misspelt = Object.keys(parser).find(
+    (key) => !MEMBERS.includes(key) && /^(parse[DP]|mark$)/.test(key) && didYouMean(key, MEMBERS),
+  );
+  if (misspelt) return `a parser has no "${misspelt}". ${didYouMean(misspelt, MEMBERS)}`.trim();
   const hooks = [parser.parseDescription, parser.parseParameter].filter((hook) => hook !== undefined);
   if (hooks.length === 0) return 'it has neither parseDescription nor parseParameter';
   if (hooks.some((hook) => typeof hook !== 'function')) return 'parseDescription and parseParameter must be functions';
@@ -75,15 +82,27 @@ export async function loadPlugin(offer: Offer, file: string, importFile: ImportF
       },
       { cause },
     );
-  let parser: unknown;
-  try {
-    const exported = defaultExport(await importFile(file));
-    parser = typeof exported === 'function' ? await exported(options) : exported;
-  } catch (cause) {
-    throw unusable(isProjectError(cause) ? `\n${cause.message}` : `it threw "${messageOf(cause)}".`, cause);
+  const attempt = async (step: () => unknown): Promise<unknown> => {
+    try {
+      return await step();
+    } catch (cause) {
+      throw unusable(
+        isProjectError(cause) ? `\n${cause.message}` : `it threw "${messageOf(cause)}"${thrownAt(cause)}.`,
+        cause,
+      );
+    }
+  };
+  const exported = await attempt(async () => defaultExport(await importFile(file)));
+  const isFactory = typeof exported === 'function';
+  if (isFactory && /^class\b/.test(String(exported))) {
+    throw unusable('its default export is a class. Export an instance, or a function that makes one.');
   }
+  if (!isFactory && Object.keys(options).length > 0) {
+    throw unusable('the config gives it options, but its default export is no function that could take them.');
+  }
+  const parser = isFactory ? await attempt(() => exported(options)) : exported;
   const fault = isBuiltIn(id) && isRecord(parser) ? undefined : faultOf(parser);
-  if (fault) throw unusable(`${fault}.`);
+  if (fault) throw unusable(fault.replace(/(?<!\?)$/, '.'));
   return { id, origin, parser: parser as Parser };
 }
 

@@ -8,9 +8,13 @@ type Place = NonNullable<Problem['location']>;
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$|^((?:file:|\/|[A-Z]:\\).+):(\d+)$/gm;
 const HERE = dirname(fileURLToPath(import.meta.url));
 
+const stackOf = (error: unknown): string => (error instanceof Error && error.stack) || '';
+
 /** The innermost place in the user's own code. */
 function placeOf(error: unknown): Place | undefined {
-  for (const match of (error instanceof Error ? (error.stack ?? '') : '').matchAll(FRAME)) {
+  // A misplaced decorator's stack is in its cause, and starts in the compiler's helpers, which no source line made.
+  const stack = isProjectError(error) ? stackOf(error.cause).replace(/[^]*\b__(es)?Decorate\b.*/i, '') : stackOf(error);
+  for (const match of stack.matchAll(FRAME)) {
     const path = (match[1] ?? match[4])!;
     const file = path.startsWith('file:') ? fileURLToPath(path) : path;
     if (

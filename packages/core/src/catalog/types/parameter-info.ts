@@ -5,7 +5,10 @@ import type { SourceType } from '../../parsers/source.js';
 import type { Direction, ValueReading } from './reading.js';
 
 /** Where a parameter or property stands. */
-export type Place = Pick<InternalParameterInfo, 'kind' | 'direction' | 'index' | 'owner' | 'method' | 'class'>;
+export type Place = Pick<
+  InternalParameterInfo,
+  'kind' | 'direction' | 'index' | 'owner' | 'method' | 'class' | 'record'
+>;
 
 type OwnSchema = (type: SourceType, direction: Direction) => JsonSchema;
 
@@ -14,7 +17,8 @@ class Info {
   static readonly #SCHEMA = {
     enumerable: true,
     get(this: Info & Place): JsonSchema {
-      return this.#ownSchema(this.#type, this.direction);
+      // A copy, since every parameter of one type has the same schema, and a parser may write to it.
+      return (this.#copy ??= { ...(this.#own = this.#ownSchema(this.#type, this.direction)) });
     },
   };
 
@@ -25,6 +29,8 @@ class Info {
   declare readonly schema: JsonSchema;
   readonly #type: SourceType;
   readonly #ownSchema: OwnSchema;
+  #own: JsonSchema | undefined;
+  #copy: JsonSchema | undefined;
 
   constructor(source: ValueReading['source'], ownSchema: OwnSchema) {
     this.name = source.name;
@@ -34,6 +40,10 @@ class Info {
     this.#type = source.type;
     this.#ownSchema = ownSchema;
     Object.defineProperty(this, 'schema', Info.#SCHEMA);
+  }
+
+  isHandedBack(keyword: string, value: unknown): boolean {
+    return (typeof value === 'object' || keyword === '$ref') && this.#own?.[keyword] === value;
   }
 }
 

@@ -1,10 +1,12 @@
 import { typeClasses } from '../../built/class-path.js';
-import { memberRecord } from '../../decorators/records.js';
+import { lineage, memberRecord, ownRecord, type ValueRecord } from '../../decorators/records.js';
+import type { Class } from '../../model/json.js';
 import type { Libraries } from '../../model/libraries.js';
 import { askOfParameter, sayExposed } from '../../parsers/chain.js';
 import type { DecoratorUse } from '../../parsers/contract.js';
 import type { SourceClass, SourceObject, SourceProperty, SourceType } from '../../parsers/source.js';
 import type { ClassTable } from '../classes.js';
+import { memberMarkProblems } from '../mark-options.js';
 import { isOurs, showsIgnore, sourceLineage } from '../marks.js';
 import { sourceOf } from '../select.js';
 import type { Work } from '../work.js';
@@ -28,6 +30,16 @@ function classesOf(object: SourceObject): SourceClass[] {
   );
 }
 
+/** What our decorators said of a property, in the class's body or on the constructor parameter that declares it. */
+function propertyRecord(owner: Class, declared: SourceClass, name: string): ValueRecord {
+  const inConstructors = lineage(owner).map((each) => {
+    const parameters = ownRecord(each)?.members.get('constructor')?.parameters;
+    const source = parameters && sourceLineage(declared).find((base) => base.name === each.name);
+    return source && parameters[source.constructorParameters().indexOf(name)];
+  });
+  return Object.assign({}, ...inConstructors.toReversed(), memberRecord(owner, name));
+}
+
 /** Asks the parsers of every property that the served methods reach, once for each type and direction. */
 export class TypeReader {
   readonly #work: Work;
@@ -48,7 +60,7 @@ export class TypeReader {
   ask(source: ValueReading['source'], place: Place, subject: string): ValueReading {
     const info = parameterInfo(source, place, this.#ownSchema);
     const answers = askOfParameter(this.#work.chains, info, subject);
-    return { source, answers, subject, hidden: sayExposed(answers, false).length > 0 };
+    return { source, answers, subject, hidden: showsIgnore(source) || sayExposed(answers, false).length > 0 };
   }
 
   /** Notes a type, for `readAll` to read. */
@@ -95,9 +107,13 @@ export class TypeReader {
     for (const property of reading.travelling(object, direction)) {
       const declared = object.class ?? property.declaredIn;
       const owner = this.#classes.get(declared)?.target;
-      const place = { kind: 'property', direction, owner, class: declared && sourceOf(declared) } as const;
-      const value = this.ask(property, place, `${object.name ?? declared?.name ?? 'An object'}.${property.name}`);
-      value.hidden ||= showsIgnore(property) || !!(owner && memberRecord(owner, property.name).ignore);
+      const record = owner && propertyRecord(owner, declared!, property.name);
+      const place = { kind: 'property', direction, owner, record, class: declared && sourceOf(declared) } as const;
+      const subject = `${object.name ?? declared?.name ?? 'An object'}.${property.name}`;
+      const wrong = owner ? memberMarkProblems(owner, property.name) : [];
+      this.#work.problems.push(...wrong.map((problem) => ({ ...problem, subject, location: property.location })));
+      const value = this.ask(property, place, subject);
+      value.hidden ||= !!record?.ignore;
       result.values.push(value);
       this.#reachThrough(property, declared);
     }
