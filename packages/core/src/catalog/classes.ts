@@ -82,7 +82,8 @@ export class ClassTable {
   entries(): ClassEntry[] {
     return this.listed.map(({ declared }) => {
       const uses = RULE_LIBRARIES.filter((library) => this.#uses.get(declared)?.has(library));
-      return { name: declared.name, ...(uses.length > 0 && { uses }) };
+      const entry: ClassEntry = { name: declared.name, ...(uses.length > 0 && { uses }) };
+      return declared.hasOptionalArguments?.() ? { ...entry, optionalArguments: true } : entry;
     });
   }
 

@@ -49,8 +49,10 @@ interface SourceValue extends Source {
 }
 
 export interface SourceProperty extends SourceValue {
-  /** A getter with no setter: sent, never taken. */
+  /** A getter with no setter: never taken. */
   getter?: true;
+  /** A getter, a setter or both on a class's prototype, which `JSON.stringify` passes over. */
+  accessor?: true;
   /** The class that declares it, where the object is no class: `Partial<User>`, `Pick<User, 'id'>`, a spread. */
   declaredIn?: SourceClass;
 }
@@ -93,6 +95,8 @@ export interface SourceClass extends Source {
   base?: SourceClass;
   /** The names of its constructor's parameters, which it may have inherited. */
   constructorParameters(): string[];
+  /** Whether that constructor has parameters, and needs none of them. */
+  hasOptionalArguments?(): boolean;
   /** Its own and inherited ones, in source order. */
   methods(): SourceMethod[];
 }

@@ -54,6 +54,7 @@ export function resolveField(
   const fields = withSignature(value, direction);
   const keywords: [string, unknown][] = [];
   let shape = typed;
+  let validated = false;
   for (const key of new Set([...NARROWING, ...fields.keys()])) {
     if (!key.startsWith('schema.')) continue;
     const keyword = key.slice('schema.'.length);
@@ -66,6 +67,7 @@ export function resolveField(
       // A result is held to its type alone: the application does not check it against its rules for input.
       if (direction === 'input') shape = narrowed.shape;
       keywords.push(...Object.entries(narrowed.keywords));
+      validated ||= answer.parser === 'class-validator' && ['format', 'maxLength', 'items'].includes(keyword);
       break;
     }
   }
@@ -82,6 +84,7 @@ export function resolveField(
     required: winner<boolean>({ fields }, 'required')! && (direction === 'input' || !isOptional(value)),
     ...(description && { description }),
     ...(keywords.length > 0 && { schema: Object.fromEntries(keywords) }),
+    ...(validated && { validated }),
   };
   return { field, trace: fields };
 }

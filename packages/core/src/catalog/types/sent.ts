@@ -1,4 +1,4 @@
-import type { SourceObject, SourceProperty, SourceType } from '../../parsers/source.js';
+import type { SourceDecorator, SourceObject, SourceProperty, SourceType } from '../../parsers/source.js';
 import { showsIgnore } from '../marks.js';
 import { alternatives } from './reading.js';
 
@@ -12,12 +12,18 @@ function jsonOf(object: SourceObject, json: SourceObject): SourceObject {
   return { ...json, properties: [...others, ...ignored] };
 }
 
+const showsExpose = ({ decorators }: SourceProperty): boolean =>
+  (decorators as SourceDecorator[]).some((use) => [use, ...(use.calls ?? [])].some(({ name }) => name === 'Expose'));
+
 function sentObject(object: SourceObject): SourceObject {
   let properties: SourceProperty[] | undefined;
   const sentProperty = (property: SourceProperty): SourceProperty => {
     const { name, optional, getter, declaredIn, doc, decorators, location } = property;
     return { name, optional, getter, declaredIn, doc, decorators, location, type: asSent(property.type) };
   };
+  // Only `toJSON` or class-transformer's `@Expose` makes a class send a getter.
+  const isSent = (property: SourceProperty): boolean =>
+    !object.class || !property.accessor || object.json !== undefined || showsExpose(property);
   // Lazy, since types refer to each other.
   return {
     kind: 'object',
@@ -28,7 +34,7 @@ function sentObject(object: SourceObject): SourceObject {
       return object.rest && asSent(object.rest);
     },
     get properties() {
-      return (properties ??= object.properties.map(sentProperty));
+      return (properties ??= object.properties.filter(isSent).map(sentProperty));
     },
   };
 }

@@ -114,7 +114,9 @@ export class Shapes {
     obstacles.find(object, 'blocked');
     shape.fields = obstacles.offered(object).map((value) => {
       const field = this.#field(value, direction);
-      return direction === 'output' ? Object.assign(field, asEntityField(object, value.source)) : field;
+      if (direction === 'input') return field;
+      if (!reached && (object.class ?? (value.source as SourceProperty).declaredIn)) field.ofClass = true;
+      return Object.assign(field, asEntityField(object, value.source));
     });
     if (hasRest) Object.assign(shape, { rest: this.#shape(object.rest!, direction), restKeys: object.restKeys });
     const shown = new Set(shape.fields.map(({ name }) => name));
