@@ -105,7 +105,7 @@ export function createInstances(catalog: OpenCatalog, { services = [], resolve }
       const target = catalog.classes[index]!;
       const provider = fromContainer(index, target);
       if (provider) return provider;
-      if (arity(target) > 0) {
+      if (arity(target) > 0 && !catalog.data.classes[index]!.optionalArguments) {
         const message = 'Its constructor takes arguments, and nothing supplies them.';
         throw problem(index, 'cannot-construct', message, `Mark it with typedi's @Service(), ${SUPPLY}`);
       }

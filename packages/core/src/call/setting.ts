@@ -1,9 +1,10 @@
 import type { CallOptions, ServeOptions } from '../config/options.js';
 import { type MemberRecord, memberRecord } from '../decorators/records.js';
 import type { Entry, OpenCatalog } from '../model/catalog.js';
-import type { Awaitable } from '../model/json.js';
+import type { Awaitable, JsonSchema } from '../model/json.js';
 import type { RouteCaller } from '../routes/caller.js';
 import { argumentList, type Bind, createBinder } from './arguments/binder.js';
+import { createPublisher } from './arguments/publisher.js';
 import { andThen, once } from './awaitable.js';
 import type { CallContext } from './context.js';
 import { createInstances, type Instances } from './instances.js';
@@ -18,6 +19,7 @@ export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits'>;
 export interface Setting extends ResultSetting {
   instances: Instances;
   binder(entry: Entry): Awaitable<Bind>;
+  publishArguments(entry: Entry): JsonSchema;
   recordOf(entry: Entry): MemberRecord;
   /** Calls the method, and gives its awaited result. */
   invoke(entry: Entry, values: unknown[], context: CallContext): unknown;
@@ -36,6 +38,7 @@ export function createSetting(catalog: OpenCatalog, options: RegistryOptions): S
     serialiser: createSerialiser(runtime),
     textCopy: options.textCopy ?? true,
     binder: createBinder(runtime),
+    publishArguments: createPublisher(runtime),
     recordOf: (entry) => memberRecord(catalog.classes[entry.class]!, entry.method, entry.static),
     invoke: (entry, values, context) =>
       andThen(entry.static ? catalog.classes[entry.class]! : instances.get(entry.class, context), (instance) => {

@@ -3,8 +3,7 @@ import type { ToolEntry } from '../model/catalog.js';
 import { type Awaitable, isRecord } from '../model/json.js';
 import type { RouteAnswer } from '../routes/caller.js';
 import { wrapAsResult } from '../schema/portable.js';
-import { schemaOfShape } from '../schema/publish.js';
-import { type Bound, rootShape } from './arguments/binder.js';
+import type { Bound } from './arguments/binder.js';
 import { bindOwnInput, publishInput } from './arguments/own-input.js';
 import { andThen, lazy, once } from './awaitable.js';
 import type { CallContext } from './context.js';
@@ -31,9 +30,7 @@ export function createTool(setting: Setting, entry: ToolEntry): CheckedTool {
   const input = options.input && ownSchema(catalog, entry, 'input', options.input);
   const output = options.output && ownSchema(catalog, entry, 'output', options.output);
   const inputSchema = lazy(() =>
-    input
-      ? publishInput(input, entry, types)
-      : { properties: {}, ...schemaOfShape(rootShape(entry, types), types, 'input') },
+    input ? publishInput(input, entry, types) : { properties: {}, ...setting.publishArguments(entry) },
   );
   const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : setting.binder(entry)));
   const results = lazy(() => planToolResults(setting, entry, options, output));

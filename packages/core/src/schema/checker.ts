@@ -3,6 +3,7 @@ import type { Field, ObjectShape, TypeTable } from '../model/shape.js';
 import type { SchemaCheck, SchemaCompiler } from './json-schema.js';
 import { splitKeywords } from './keywords.js';
 import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
+import { asValidatorReads } from './validator-keywords.js';
 import { compilePattern, isBase64, isBigintText, isDateText, isUrlText } from './wire-forms.js';
 
 /** What one call has worked out already, by the union that asked and then by value. */
@@ -47,7 +48,7 @@ function rulesOf(field: Field, types: TypeTable): JsonSchema {
   // A Date's own check is the exact one, and takes a plain date too.
   const isDate = rules.format === 'date-time' && membersOf(field.shape, types).some(({ kind }) => kind === 'date');
   if (isDate) delete rules.format;
-  return rules;
+  return field.validated ? asValidatorReads(rules) : rules;
 }
 
 /** Whether a field has keywords to enforce beyond its type. */

@@ -1,6 +1,7 @@
 import type { Ajv2020, ErrorObject, Options } from 'ajv/dist/2020.js';
 import { isRecord, type JsonSchema } from '../model/json.js';
 import { either, formatIssue, type Issue, MAX_ISSUES, type Path, pathOf, step } from './issues.js';
+import { addValidatorKeywords, WIDE } from './validator-keywords.js';
 import { compilePattern, isBase64 } from './wire-forms.js';
 
 /** A compiled JSON Schema. */
@@ -56,7 +57,7 @@ function issueOf({ instancePath, keyword, params, message }: ErrorObject, from: 
     case 'not':
       return { path, message: 'is a value that the schema rules out with "not"' };
     default:
-      return { path, message: message?.replace('NOT', 'not') ?? `must satisfy "${keyword}"` };
+      return { path, message: message?.replace('NOT', 'not').replace(WIDE, '') ?? `must satisfy "${keyword}"` };
   }
 }
 
@@ -71,6 +72,7 @@ async function createCompiler(): Promise<SchemaCompiler> {
     const made = new Ajv(OPTIONS);
     addFormats(made, { keywords: false });
     made.addFormat('byte', isBase64);
+    addValidatorKeywords(made);
     made.removeKeyword('uniqueItems');
     made.addKeyword({ keyword: 'uniqueItems', type: 'array', validate: isUnique, errors: false });
     return made;

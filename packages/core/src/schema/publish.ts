@@ -1,5 +1,13 @@
 import type { JsonSchema } from '../model/json.js';
-import type { Field, Leaf, ObjectShape, Shape, TupleOf, TypeTable } from '../model/shape.js';
+import {
+  ANY_OBJECT,
+  type Field,
+  type Leaf,
+  type ObjectShape,
+  type Shape,
+  type TupleOf,
+  type TypeTable,
+} from '../model/shape.js';
 import { typesToDefine } from './definitions.js';
 import { splitKeywords, withKeywords } from './keywords.js';
 import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
@@ -83,6 +91,7 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
 
   // Repeating a nested type in full would double the schema at each level of tuples.
   const outline = (shape: Member): JsonSchema => {
+    if (shape.kind === 'object' && shape.name === ANY_OBJECT) return write(shape);
     if (shape.kind === 'object' || shape.kind === 'map') return { type: 'object' };
     return partsOf(shape).length > 0 ? { type: 'array', items: {} } : write(shape);
   };
@@ -135,7 +144,8 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
       case 'union':
         return anyOf(shape.members.map(write));
       case 'object':
-        return object(shape);
+        if (isInput || shape.name !== ANY_OBJECT) return object(shape);
+        return { anyOf: [object(shape), { type: 'array', items: {} }] };
       default:
         return leafSchema(shape, direction);
     }

@@ -47,12 +47,23 @@ function baseOf(reader: Reader, node: ClassNode): SourceClass | undefined {
   return base && base !== node ? reader.classOf(base) : undefined;
 }
 
-function constructorParametersOf(node: ClassNode, declared: SourceClass): string[] {
+/** None where the class has its base's constructor, or passes everything on to it. */
+function ownParameters(node: ClassNode): ast.ParameterDeclaration[] | undefined {
   const constructor = [...node.members].findLast(ast.isConstructorDeclaration);
   const parameters = parametersOf(constructor);
   const passesOn = !constructor || (parameters.length === 1 && parameters[0]!.dotDotDotToken);
-  if (passesOn) return declared.base?.constructorParameters() ?? [];
-  return parameters.map((parameter) => nameOf(parameter) ?? parameter.name.getText());
+  return passesOn ? undefined : parameters;
+}
+
+function constructorParametersOf(node: ClassNode, declared: SourceClass): string[] {
+  const own = ownParameters(node)?.map((parameter) => nameOf(parameter) ?? parameter.name.getText());
+  return own ?? declared.base?.constructorParameters() ?? [];
+}
+
+function hasOptionalArguments(node: ClassNode, declared: SourceClass): boolean {
+  const own = ownParameters(node);
+  if (!own) return declared.base?.hasOptionalArguments?.() ?? false;
+  return own.length > 0 && own.every((each) => each.questionToken ?? each.initializer ?? each.dotDotDotToken);
 }
 
 export function readClass(node: ClassNode, reader: Reader): SourceClass {
@@ -76,6 +87,7 @@ export function readClass(node: ClassNode, reader: Reader): SourceClass {
       file,
       abstract: hasModifier(node, SyntaxKind.AbstractKeyword),
       constructorParameters: () => constructorParametersOf(node, declared),
+      hasOptionalArguments: () => hasOptionalArguments(node, declared),
       methods: () => lazy.methods,
     },
     {

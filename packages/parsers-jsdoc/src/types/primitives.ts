@@ -23,7 +23,7 @@ const SIMPLE: [TypeFlags, SourceType][] = [
   [TypeFlags.VoidLike, UNDEFINED],
   [TypeFlags.Never, NEVER],
   [TypeFlags.ESSymbolLike, unsupported('a symbol')],
-  [TypeFlags.NonPrimitive, { kind: 'object', properties: [], rest: ANY }],
+  [TypeFlags.NonPrimitive, { kind: 'object', name: 'object', properties: [], rest: ANY }],
 ];
 
 const KEYWORDS = new Map([

@@ -7,6 +7,7 @@ import {
   classOfMember,
   type Declaration,
   declarationsOf,
+  hasModifier,
   isClassNode,
   locationOf,
   visibilityOf,
@@ -24,6 +25,12 @@ export interface Member {
 export function isData(node: Declaration): boolean {
   if (node.kind === SyntaxKind.MethodDeclaration && isClassNode(node.parent)) return false;
   return node.kind === SyntaxKind.SetAccessor || visibilityOf(node) === 'public';
+}
+
+/** A subclass may give an abstract one as a plain property. */
+function isPrototypeAccessor(node: Declaration): boolean {
+  const isAccessor = node.kind === SyntaxKind.GetAccessor || node.kind === SyntaxKind.SetAccessor;
+  return isAccessor && !hasModifier(node, SyntaxKind.AbstractKeyword);
 }
 
 /** None for `name?: never`, which only says that the property is absent. */
@@ -50,6 +57,7 @@ export function propertyOf(
   const constant = defaultOf(reader, initializer);
   if (constant !== undefined) property.default = constant;
   if (holder && declarations.every(({ kind }) => kind === SyntaxKind.GetAccessor)) property.getter = true;
+  if (holder && declarations.every(isPrototypeAccessor)) property.accessor = true;
   if (holder && !object.class) property.declaredIn = reader.classOf(holder);
   return property;
 }

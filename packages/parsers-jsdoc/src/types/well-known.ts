@@ -16,7 +16,7 @@ const PLATFORM_TYPES = new Map<string, SourceType>([
   ['Number', { kind: 'number' }],
   ['Boolean', { kind: 'boolean' }],
   ['BigInt', { kind: 'bigint' }],
-  ['Object', { kind: 'object', properties: [], rest: ANY }],
+  ['Object', { kind: 'object', name: 'object', properties: [], rest: ANY }],
   ['Function', unsupported('a function')],
 ]);
 

@@ -16,14 +16,16 @@ interface ValidationError {
   children?: ValidationError[];
 }
 
+export interface RuleMetadata {
+  type: string;
+  propertyName: string;
+  name?: string;
+  validateIf?: unknown;
+}
+
 /** The part of class-validator's registry that is read here. */
 export interface ValidatorStorage {
-  getTargetValidationMetadatas(
-    target: Class,
-    schema: string,
-    always: boolean,
-    strictGroups: boolean,
-  ): { type: string; propertyName: string }[];
+  getTargetValidationMetadatas(target: Class, schema: string, always: boolean, strictGroups: boolean): RuleMetadata[];
 }
 
 interface Validator {
@@ -47,7 +49,7 @@ export type RuleCheck = (values: { value: unknown; path: Path }[], state: Hydrat
 // A nested object of a class without rules is no fault: its type has been checked.
 const OPTIONS = { forbidUnknownValues: false, validationError: { target: false } };
 
-export const rulesIn = (storage: ValidatorStorage, target: Class): { type: string; propertyName: string }[] =>
+export const rulesIn = (storage: ValidatorStorage, target: Class): RuleMetadata[] =>
   storage.getTargetValidationMetadatas(target, '', false, false);
 
 /** The shapes that are hydrated for an entry. A route's are the application's to hydrate. */

@@ -31,10 +31,27 @@ function tag(value: unknown, target: Class): unknown {
   return copy;
 }
 
-/** A property's value, marked so that its plain objects obey the class that `@Type` names, as in `instanceToPlain`. */
-export function withType({ rules, original }: View, key: string, value: unknown): unknown {
-  if (typeof value !== 'object') return value;
-  const named = rules?.property(key).type?.typeFunction?.({ newObject: {}, object: original, property: key });
+const SCALARS = new Map<unknown, string>([
+  [String, 'string'],
+  [Number, 'number'],
+  [Boolean, 'boolean'],
+]);
+
+function convert(value: unknown, to: (value: unknown) => unknown): unknown {
+  if (Array.isArray(value) || value instanceof Set) return Array.from(value, (item) => convert(item, to));
+  return value === null || value === undefined || value instanceof Map ? value : to(value);
+}
+
+/**
+ * A property's value under its `@Type`, as in `instanceToPlain`: made a scalar, or marked so that its plain objects obey
+ * the class that is named. `kinds` are those that the declared type admits, where it does not admit all.
+ */
+export function withType({ rules, original }: View, key: string, value: unknown, kinds?: Set<string>): unknown {
+  const type = rules?.property(key).type;
+  if (!type) return value;
+  const named = type.typeFunction?.({ newObject: {}, object: original, property: key }) ?? type.reflectedType;
+  const scalar = SCALARS.get(named);
+  if (scalar) return kinds?.has(scalar) === false ? value : convert(value, named as (value: unknown) => unknown);
   return typeof named === 'function' && named.prototype ? tag(value, named as Class) : value;
 }
 
@@ -44,11 +61,17 @@ export function viewOf(runtime: Runtime, original: object, data: object, declare
   return { data: data as Plain, original: original as Plain, rules, ignored: runtime.ignoredOf(own) };
 }
 
-/** Getters count, but not what every object inherits, nor the `constructor` of a class. */
+/** Getters count, but not what every object inherits, the `constructor` of a class, or an error's stack. */
 export function propertyOf(data: Plain, key: string): unknown {
+  // It tells of the server's files, and `JSON.stringify` never sends it.
+  if (key === 'stack' && data instanceof Error) return undefined;
   const value = data[key];
   return value !== undefined && key in Object.prototype && !Object.hasOwn(data, key) ? undefined : value;
 }
+
+/** What a class declares is read as `instanceToPlain` reads it: a getter counts only under `@Expose`. */
+export const isSerialised = ({ data, rules }: View, key: string): boolean =>
+  Object.prototype.propertyIsEnumerable.call(data, key) || Boolean(rules?.exposed.includes(key));
 
 export const isWithheld = ({ rules, ignored }: View, key: string): boolean =>
   Boolean(ignored?.has(key) || rules?.property(key).excluded);
@@ -58,7 +81,9 @@ export function transformed({ data, original, rules }: View, key: string, value:
   const transform = rules?.property(key).transform;
   if (!transform || (data !== original && value !== original[key])) return value;
   // class-transformer passes over a property that the object does not have, unless it is exposed.
-  return key in data || (data === original && rules.exposed.includes(key)) ? transform(value, original) : value;
+  return value !== undefined || Object.hasOwn(data, key) || (data === original && rules.exposed.includes(key))
+    ? transform(value, original)
+    : value;
 }
 
 /** `toJSON` may have applied `@Expose({ name })` already. */

@@ -1,5 +1,5 @@
 import { isRecord } from '../../model/json.js';
-import type { Field, ObjectShape } from '../../model/shape.js';
+import { ANY_OBJECT, type Field, type ObjectShape, type TypeTable } from '../../model/shape.js';
 import type { Memo } from '../../schema/checker.js';
 import { kindOf } from '../../schema/issues.js';
 import { isAlwaysSent } from '../../schema/publish.js';
@@ -10,6 +10,7 @@ import { Mismatch } from './mismatch.js';
 import {
   entriesOf,
   hasToJson,
+  isSerialised,
   isWithheld,
   propertyOf,
   toPlain,
@@ -36,6 +37,15 @@ export function isOpenField(runtime: Runtime, object: ObjectShape, field: Field)
   return !membersOf(shape, runtime.types).every(({ kind }) => ['string', 'null', 'undefined', 'any'].includes(kind));
 }
 
+/** The JSON types of a shape's values, and of its lists' items. None if it admits all. */
+function kindsOf(shape: AnyShape, types: TypeTable): Set<string> | undefined {
+  const members = membersOf(shape, types).flatMap((member) =>
+    member.kind === 'array' || member.kind === 'set' ? membersOf(member.items, types) : [member],
+  );
+  const kinds = new Set(members.map((member) => (member.kind === 'enum' ? typeof member.values[0] : member.kind)));
+  return kinds.has('any') ? undefined : kinds;
+}
+
 export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: AnyShape) => Send): Send {
   const { types } = runtime;
   const declared = runtime.classOf(shape);
@@ -46,6 +56,8 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
     send: plan(field.shape),
     required: isAlwaysSent(shape, field, types),
     isOpen: isOpenField(runtime, shape, field),
+    ofClass: declared !== undefined || field.ofClass,
+    kinds: kindsOf(field.shape, types),
     takesNull: membersOf(field.shape, types).some(({ kind }) => kind === 'null' || kind === 'any'),
     // The object may be of another class, which does not repeat the declared one's `@Exclude`.
     excluded: declaredRules?.property(field.key ?? field.name).excluded,
@@ -60,7 +72,7 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
     let found: unknown;
     let value: unknown;
     if (!field.excluded && !isWithheld(view, key)) {
-      found = propertyOf(data, key);
+      found = !field.ofClass || isSerialised(view, key) ? propertyOf(data, key) : undefined;
       value = transformed(view, key, found);
       // `toJSON`, or the method itself, may have called `instanceToPlain` already.
       const renamed = view.rules?.property(key).name;
@@ -71,7 +83,7 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
       return undefined;
     }
     const keepsType = !field.isOpen || (value === found && data === original);
-    value = withType(view, key, value);
+    value = withType(view, key, value, field.kinds);
     if (keepsType) return field.send(value, trip);
     const { depth } = trip;
     try {
@@ -86,6 +98,8 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
   return (value, trip) => {
     const data = hasToJson(value) ? value.toJSON('') : value;
     if (!isRecord(data) || data instanceof Set || data instanceof Promise) {
+      const isList = Array.isArray(data) || data instanceof Set;
+      if (isList && shape.name === ANY_OBJECT) return toPlain(runtime, data, trip.depth);
       throw new Mismatch(
         `is ${data instanceof Promise ? 'a promise' : kindOf(data instanceof Set ? [] : data)}, not an object`,
       );

@@ -1,9 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { McpToolOptions } from '../../decorators/options.js';
+import { isToolError } from '../../errors/tool-error.js';
 import type { ToolEntry } from '../../model/catalog.js';
 import { type Awaitable, isRecord, type JsonSchema } from '../../model/json.js';
 import { jsonCopyOf } from '../../model/known-json.js';
-import type { Shape } from '../../model/shape.js';
+import { ANY_OBJECT, type Shape } from '../../model/shape.js';
 import { formatPath, type Issue } from '../../schema/issues.js';
 import { schemaOfShape } from '../../schema/publish.js';
 import { membersOf } from '../../schema/type-graph.js';
@@ -88,8 +89,7 @@ function typed({ runtime, serialiser, textCopy }: ResultSetting, shape: Shape, i
 /** A library's messages may quote the value, so only the paths are told. */
 function refusedBySchema(issues: Issue[]): Error {
   const paths = [...new Set(issues.slice(0, 5).map(({ path }) => formatPath(path) || 'its root'))];
-  const cause = new Error(issues.map(({ path, message }) => `${formatPath(path)} ${message}`).join('; '));
-  return unsendable(`it does not match the output schema at ${paths.join(', ')}`, cause);
+  return unsendable(`it does not match the output schema at ${paths.join(', ')}`);
 }
 
 function checked({ runtime, textCopy }: ResultSetting, output: OwnSchema): ToolResults {
@@ -117,7 +117,10 @@ function converted(
   return {
     schema: () => output?.json(),
     async send(value, era) {
-      const made: unknown = await convert(value);
+      const made: unknown = await (async () => convert(value))().catch((thrown: unknown) => {
+        if (isToolError(thrown)) throw thrown;
+        throw unsendable('"convert" threw an error', thrown);
+      });
       if (!isToolResult(made)) throw unsendable('"convert" did not return an MCP result');
       const result = sending(() => toPlain(runtime, { ...made, content: made.content ?? [] })) as CallToolResult;
       const json: unknown = result.structuredContent;
@@ -149,6 +152,8 @@ export function planToolResults(
     one.kind === 'string' || (one.kind === 'enum' && typeof one.values[0] === 'string');
   const hasNoSchema =
     members.some(({ kind }) => kind === 'any' || kind === 'bytes' || kind === 'protocol') ||
+    // It may be an array, and a schema that said so would have every object wrapped for older clients.
+    members.some((one) => one.kind === 'object' && one.name === ANY_OBJECT) ||
     declares(entry.result, types, 'ContentBlock').list ||
     (members.some(isText) && members.every((one) => isText(one) || isNothing(one)));
   if (hasNoSchema) return unstructured(setting, entry, mimeType);

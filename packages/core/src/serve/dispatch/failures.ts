@@ -51,7 +51,13 @@ export function judge(error: unknown, subject: Subject, errors: ServeOptions['er
   };
   if (error instanceof Refusal) return told(error.event, error.message, true, error.message);
   if (error instanceof LimitExceeded) return told('limit-exceeded', error.message, false, error.message);
-  if (isNamed(error, 'UnsendableResult')) return told('result-unsendable', error.message, false, error.message);
+  if (isNamed(error, 'UnsendableResult')) {
+    const { message, cause } = error;
+    if (cause === undefined) return told('result-unsendable', message, false, message);
+    const reference = logFailure({ ...subject, event: 'result-unsendable', message, error: cause });
+    const more = errors === 'exposed' ? messageOf(cause) : `Its reference in the server's log is ${reference}.`;
+    return { message: `${message} ${more}`, callersFault: false };
+  }
   // The next messages may quote arguments, so they stay out of the log.
   if (isNamed(error, 'InvalidArguments')) return told('invalid-arguments', error.message, true);
   const shown = isToolError(error) ? error.message : clientErrorMessage(error);

@@ -1,0 +1,60 @@
+import type { Entry } from '../../model/catalog.js';
+import type { Class, JsonSchema } from '../../model/json.js';
+import type { Field, ObjectShape, TypeTable } from '../../model/shape.js';
+import { schemaOfShape } from '../../schema/publish.js';
+import { reachable } from '../../schema/type-graph.js';
+import { lazy } from '../awaitable.js';
+import type { Runtime } from '../runtime.js';
+import { rootShape } from './binder.js';
+import { inputShapes, type RuleMetadata, rulesIn, validatorOf } from './rules.js';
+
+/** The built-in rules that `undefined` can pass. */
+const TAKES_UNDEFINED = new Set(['isempty', 'equals', 'notequals', 'isin', 'isnotin']);
+
+/** Whether an initialiser or the constructor may give the property a value. */
+function fillsItself(target: Class, key: string): boolean {
+  try {
+    return (Reflect.construct(target, []) as Record<string, unknown>)[key] !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+/** The table, with each property `required` that has a `?` but whose absence class-validator always refuses. */
+function withNeededFields(runtime: Runtime): TypeTable {
+  const { catalog, types } = runtime;
+  const validator = validatorOf(catalog);
+  if (!validator) return types;
+  const library = catalog.libraries.validator as { default?: object };
+  const builtIn = new Set(Object.keys({ ...library, ...library.default }).map((name) => name.toLowerCase()));
+  const refusesUndefined = ({ name = '', validateIf }: RuleMetadata): boolean =>
+    !validateIf && (name === 'isLength' || builtIn.has(name.toLowerCase())) && !TAKES_UNDEFINED.has(name.toLowerCase());
+
+  const mended = (shape: ObjectShape, target: Class): ObjectShape => {
+    const rules = lazy(() => rulesIn(validator.storage, target));
+    const isNeeded = ({ name, key = name, required }: Field): boolean => {
+      const own = required ? [] : rules().filter(({ propertyName }) => propertyName === key);
+      if (!own.some(refusesUndefined) || own.some(({ type }) => type === 'conditionalValidation')) return false;
+      const transformer = runtime.rulesOf(target, 'input');
+      if (transformer?.exposed.includes(key) && transformer.property(key).transform) return false;
+      return !shape.construct && !fillsItself(target, key);
+    };
+    return { ...shape, fields: shape.fields.map((field) => (isNeeded(field) ? { ...field, required: true } : field)) };
+  };
+  const hydrated = reachable(catalog.data.entries.flatMap(inputShapes), types);
+  return types.map((type, id) => {
+    const target = type.kind === 'object' && hydrated.has(id) && runtime.classOf(type);
+    return target ? mended(type, target) : type;
+  });
+}
+
+/** The schema of an entry's arguments. */
+export function createPublisher(runtime: Runtime): (entry: Entry) => JsonSchema {
+  const validated = lazy(() => withNeededFields(runtime));
+  return (entry) => {
+    // Behind a route, the application may skip missing properties, or validate nothing.
+    const types = entry.kind === 'tool' && entry.route ? runtime.types : validated();
+    const isOmissible = entry.parameters.some((parameter) => parameter.from === 'flattened' && parameter.optional);
+    return schemaOfShape(rootShape(entry, isOmissible ? runtime.types : types), types, 'input');
+  };
+}
