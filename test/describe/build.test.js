@@ -44,6 +44,7 @@ describe('a built catalog', () => {
     const other = project({ 'src/bank.ts': bank, 'class2mcp.config.json': read('class2mcp.config.json') });
     other.write({ 'src/catalog.ts': module.replaceAll('\n', '\r\n') });
     await other.succeed(other.cli(...BUILD, '--check'));
+    await other.succeed(other.cli('build', join(other.dir, 'src/bank.ts'), '--out', './src/catalog.ts', '--check'));
     other.write({ 'src/bank.ts': bank.replace('Pays', 'Sends') });
     await other.fails([...BUILD, '--check'], /src\/catalog\.ts\n.*stale/);
   });

@@ -103,6 +103,8 @@ describe('a wrong config', () => {
       { 'class2mcp.config.js': 'class Db {}\nexport default { services: [new Db(), new Db()] };' },
       /Db\n.*two instances/,
     ],
+    'an await that never ends': [{ 'class2mcp.config.js': 'await new Promise(() => {});' }, /load-unfinished/],
+    'an exit of its own': [{ 'class2mcp.config.js': 'process.exit(0);' }, /load-unfinished/],
     'broken JSON': [{ 'class2mcp.config.json': '{\n"a" 1}' }, /config\.json:2:5\n.*not valid JSON/],
     'broken YAML': [{ 'class2mcp.config.yml': 'a: [b\nc: d' }, /config\.yml:2:\d+\n.*not valid YAML/],
     'a repeated key': [{ 'class2mcp.config.json': '{"exclude":["*"],\n"exclude":[]}' }, /config\.json:2:1\n.*twice/],

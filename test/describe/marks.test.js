@@ -35,6 +35,12 @@ export class A {
     await withSource(`/** @mcpTool */ export class A { run(): void {} }`).fails(['list', 'src'], /nothing on a class/);
   });
 
+  it('with "input" does not hand the arguments to a parameter that the server may fill', () =>
+    withSource(`const CurrentUser = (): ParameterDecorator => () => {};
+export class A {
+  @McpTool({ input: { type: 'object' } }) save(@CurrentUser() user: { id: string }, note?: object): void {}
+}`).fails(['list', 'src'], /"user" has @CurrentUser.*\[unknown-decorator]/));
+
   it('with a rule that flattening would lose stops the start', () =>
     withSource(`export class A {
   @McpTool() patch(@McpArg({ schema: { minProperties: 1 } }) change: { a?: string }): void {}

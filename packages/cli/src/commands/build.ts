@@ -20,7 +20,8 @@ function onDisk<T>(file: string, step: () => T): T {
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { out, check } = invocation.flags;
-  if (!/\.[cm]?ts$/.test(out!)) throw new UsageError('--out must name a TypeScript file, such as src/catalog.ts.');
+  if (!/(?<!\.d)\.[cm]?ts$/.test(out!))
+    throw new UsageError('--out must name a TypeScript file, such as src/catalog.ts.');
   const file = resolve(out!);
   // A checkout may have changed its line ends.
   const before = onDisk(file, () => (existsSync(file) ? readTextFile(file).replaceAll('\r\n', '\n') : ''));

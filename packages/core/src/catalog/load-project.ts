@@ -1,3 +1,4 @@
+import { relative, sep } from 'node:path';
 import { fixedOptions } from '../built/digest.js';
 import { openCatalog } from '../built/open-catalog.js';
 import type { McpAppOptions } from '../config/options.js';
@@ -46,13 +47,15 @@ export interface LoadedProject {
 const IDENTITY = ['name', 'version', 'instructions', 'catalog'];
 
 function headerOf(home: Home, settings: Settings): Pick<CatalogData, 'identity' | 'fixed' | 'configured'> {
-  const { configured, written } = settings;
+  const { configured, written, options } = settings;
   const own = (key: string): string | undefined => {
     const value = home.manifest?.value[key];
     return typeof value === 'string' && value ? value : undefined;
   };
   const { name = own('name') ?? 'class2mcp', version = own('version') ?? '0.0.0', instructions } = written;
-  const fixed = fixedOptions({ ...written, scan: configured.scan ?? written.scan });
+  // However the command line spells its paths, the catalog must come out the same.
+  const paths = options.scan?.map((path) => relative(home.root, path).replaceAll(sep, '/') || '.');
+  const fixed = fixedOptions({ ...written, scan: configured.scan ?? paths });
   // The catalog imports the classes among `services`. An instance can only be given again.
   const isImported = (key: string): boolean =>
     key === 'services' && configured.services!.every((service) => typeof service === 'function');

@@ -54,10 +54,10 @@ function unknownArgs({ record }: Selected, parameters: RouteParameter[]): Proble
 }
 
 /** A decorator that we do not know may stand for the caller's identity, which a model must not choose. */
-function unclaimed({ source, index = 0, value }: ReadParameter, isOwn: boolean): Problem[] {
+function unclaimed({ source, index = 0, value }: ReadParameter, isOwn: boolean, needsName: boolean): Problem[] {
   if (!value || value.hidden) return [];
   const { name, location, decorators } = source;
-  if (!name) {
+  if (!name && needsName) {
     const fix = 'Give it @McpArg({ name }), or install @class2mcp/parsers-jsdoc to read the source.';
     return [{ code: 'unnamed-parameter', message: `Parameter ${index + 1} has no name without the source.`, fix }];
   }
@@ -96,7 +96,7 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
     const read: ReadParameter = { ...parameter, injected: injectedAs(source), named: !!own?.name };
     if (read.injected) return read;
     read.value = reader.ask(source, { kind: 'parameter', direction: 'input', index, owner, method: info }, label);
-    if (!route && !record.mcpTool?.input && kind !== 'completion') problems.push(...unclaimed(read, !!own));
+    if (!route) problems.push(...unclaimed(read, !!own, !record.mcpTool?.input && kind !== 'completion'));
     if (!read.value.hidden) wantType(selected, source.type, index, reader, classes);
     return read;
   });

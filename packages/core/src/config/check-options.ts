@@ -34,7 +34,9 @@ function fixFor(issue: z.core.$ZodIssue): string {
   if (input === undefined && typeof path.at(-1) === 'number') {
     return 'It is undefined. Check its import: files that import each other can leave one so.';
   }
-  if (issue.code === 'invalid_value') return `${didYouMean(String(input), issue.values.map(String))}Use one of those.`;
+  if (issue.code === 'invalid_value') {
+    return `${typeof input === 'string' ? didYouMean(input, issue.values.map(String)) : ''}Use one of those.`;
+  }
   const expected = issue.code === 'invalid_type' ? issue.expected : undefined;
   if (expected === 'array') return 'Write it as a list, in square brackets.';
   if (expected === 'string' && typeof input === 'number') return 'Put it in quotes.';
