@@ -167,3 +167,50 @@ export class Needy {
     'does not where no instance is made': { parameters: 'patch: Partial<Needy>', takes: [[{}, '{}']] },
   },
 );
+
+argumentCases(
+  'transforms that were written for a query string',
+  `import { Transform } from 'class-transformer';
+export class Query {
+  @Transform(({ value }) => value === 'true') on?: boolean;
+  @Transform(({ obj, key }) => obj[key] === 'true') raw?: boolean;
+  @Transform(({ value }) => !value) off?: boolean;
+  @Transform(({ value }) => value.split(',').map(Number)) ids?: number[];
+  @Transform(({ value }) => value.split(',')) tags?: string[];
+  @Transform(({ value }) => JSON.parse(value)) where?: { id: number };
+}`,
+  {
+    'give the method what the model sent': {
+      parameters: 'query: Query',
+      takes: [
+        [{ on: true, raw: true, off: true }, 'Query{off:false,on:true,raw:true}'],
+        [{ on: false, raw: false, off: false }, 'Query{off:true,on:false,raw:false}'],
+        [{ ids: [1, 2], tags: ['a'], where: { id: 1 } }, 'Query{ids:[1,2],tags:["a"],where:{id:1}}'],
+        [{ ids: [] }, 'Query{ids:[]}'],
+      ],
+      mends: [[{ on: 'true' }, 'Query{on:true}']],
+      stops: [[{ tags: ['a,b'] }, /internal error/]],
+    },
+  },
+);
+
+argumentCases(
+  'a zod schema as input',
+  `import { z } from 'zod';
+let asked = 0;
+const counted = z.string().refine(async (name) => { asked++; if (name === 'down') throw new Error('no database'); return true; });`,
+  {
+    'takes the text that it publishes for a date or a bigint': {
+      tool: 'input: z.object({ at: z.array(z.date().nullable()), n: z.bigint().optional() })',
+      parameters: 'input: unknown',
+      takes: [[{ at: ['1970-01-01T00:00:00Z', null], n: '12' }, '{at:[Date(1970-01-01T00:00:00.000Z),null],n:12n}']],
+      refuses: [[{ at: ['soon'] }, /at\[0\]: /]],
+    },
+    'runs an asynchronous rule once, and outlives one that rejects': {
+      tool: 'input: z.object({ name: counted }).transform(() => asked)',
+      parameters: 'input: unknown',
+      takes: [[{ name: 'a' }, '1']],
+      stops: [[{ name: 'down' }, /internal error/]],
+    },
+  },
+);

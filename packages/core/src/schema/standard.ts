@@ -4,6 +4,7 @@ import { type Issue, pathOf } from './issues.js';
 import { toPortable } from './portable.js';
 import type { Direction } from './publish.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
+import { isZod, parseZod } from './zod.js';
 
 export type Parsed = { value: unknown; issues?: undefined } | { issues: Issue[] };
 
@@ -20,7 +21,9 @@ export function isStandardSchema(schema: StandardSchema | JsonSchema): schema is
 }
 
 export async function parseStandard(schema: StandardSchema, value: unknown): Promise<Parsed> {
-  const result = (await schema['~standard'].validate(value)) as StandardResult;
+  const result = (await (isZod(schema)
+    ? parseZod(schema, value)
+    : schema['~standard'].validate(value))) as StandardResult;
   if (!result.issues) return { value: result.value };
   const issues = result.issues.map(({ message, path = [] }) => {
     const keys = path.map((part) => (typeof part === 'object' ? part.key : part));

@@ -7,6 +7,7 @@ import type { AnyShape } from '../../schema/type-graph.js';
 import { InvalidArguments } from '../registry.js';
 import { put, type Runtime } from '../runtime.js';
 import type { PropertyRules } from '../transformer.js';
+import { transformJson } from './text-transform.js';
 
 /** The state of one call's hydration. */
 export class Hydration extends Memo {
@@ -74,7 +75,7 @@ function planFill(hydrator: Hydrator, shape: Shape, key: string, rules: Property
   const hydrate = hydrator.plan(shape) ?? ((value: unknown) => value);
   // With no `@Type`, class-transformer hands a transform the JSON itself, and such transforms are written for that.
   return transform
-    ? (value, holder, memo) => hydrate(transform(value, holder), memo)
+    ? (value, holder, memo) => hydrate(transformJson(transform, value, holder, key), memo)
     : (value, _holder, memo) => hydrate(value, memo);
 }
 
