@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
@@ -130,6 +130,34 @@ import type { Part } from './part.js';
   it("is stale once @ToolScan's globs have changed", async () => {
     app.write({ 'dist/shop.js': readFileSync(join(app.dir, 'dist/shop.js'), 'utf8').replace("'wipe'", "'add'") });
     expect((await app.node('dist/main.js')).stderr).to.match(/Shop\n.*\[stale-catalog]/);
+  });
+});
+
+describe('a catalog in a monorepo', () => {
+  it("imports another package's classes by that package's name", async () => {
+    const top = project({});
+    const tsconfig = JSON.parse(readFileSync(join(top.dir, 'tsconfig.json'), 'utf8'));
+    tsconfig.compilerOptions.declaration = true;
+    top.write({
+      'lib/package.json': { name: 'lib', type: 'module', exports: './dist/index.js' },
+      'lib/tsconfig.json': tsconfig,
+      'lib/src/index.ts': `export * from './notes.js';`,
+      'lib/src/notes.ts': `export class Note { text = ''; }
+export class Notes {
+  /** @mcpTool */
+  save(note: Note): boolean { return note instanceof Note; }
+}`,
+      'api/package.json': { name: 'api', type: 'module', dependencies: { lib: '*' } },
+      'api/tsconfig.json': tsconfig,
+      'api/src/main.ts': main(''),
+      'node_modules/.keep': '',
+    });
+    symlinkSync(join(top.dir, 'lib'), join(top.dir, 'node_modules/lib'), 'junction');
+    const api = top.at('api');
+    await top.at('lib').tsc();
+    await top.succeed(top.cli('build', 'lib/src', '--out', 'api/src/catalog.ts'));
+    await api.tsc();
+    expect(text(await (await api.stdio(['dist/main.js'])).call('notes_save', {}))).to.equal('true');
   });
 });
 

@@ -111,3 +111,27 @@ export class Hooks {
     expect(of('hooks')).to.deep.equal(['hooks_destroy', 'hooks_read']);
   });
 });
+
+describe("a compiled package's marks", () => {
+  it('are found on its base classes and in its decorators, and no other package makes a file run', async () => {
+    const library = (name, manifest) => ({
+      [`node_modules/${name}/package.json`]: { name, type: 'module', main: 'index.js', ...manifest },
+      [`node_modules/${name}/index.js`]: `import { McpTool } from '@class2mcp/core';
+export const AdminTool = () => McpTool({ title: 'Admin' });
+export class Crud { count() { return 1; } }
+McpTool()(Crud.prototype, 'count');`,
+      [`node_modules/${name}/index.d.ts`]: `export declare const AdminTool: () => MethodDecorator;
+export declare class Crud { count(): number; }`,
+    });
+    const app = project({
+      ...library('shared', { peerDependencies: { '@class2mcp/core': '*' } }),
+      ...library('other'),
+      'src/a.ts': `import { Crud } from 'shared';\nexport class Orders extends Crud { drop(): void {} }`,
+      'src/b.ts': `import { AdminTool } from 'shared';\nexport class Users { @AdminTool() ban(): void {} }`,
+      'src/c.ts': `import { AdminTool, Crud } from 'other';
+export class Script extends Crud { @AdminTool() run(): void {} }
+throw new Error('It was run.');`,
+    });
+    expect(names((await app.list()).tools)).to.deep.equal(['orders_count', 'users_ban']);
+  });
+});

@@ -2,6 +2,7 @@ import { lineage, ownRecord } from '../decorators/records.js';
 import { type Problem, ProjectError } from '../errors/problem.js';
 import type { Class } from '../model/json.js';
 import type { SourceClass } from '../parsers/source.js';
+import { createBorrowedMarkTest } from './borrowed-marks.js';
 import { hasTag, showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
 import { reflectClass } from './reflected.js';
 import type { RouteDescriber } from './routes/index.js';
@@ -80,7 +81,12 @@ function tagOnClass({ name, location }: SourceClass): Problem {
 }
 
 /** Why a scanned class is not worth running its file for. */
-function reasonToLeave(declared: SourceClass, work: Work, routes: RouteDescriber): string | undefined {
+function reasonToLeave(
+  declared: SourceClass,
+  work: Work,
+  routes: RouteDescriber,
+  mayBorrowMarks: (declared: SourceClass) => boolean,
+): string | undefined {
   const { options, filters, chains } = work;
   const labels = declared.methods().map((method) => `${declared.name}.${method.name}`);
   const open = labels.filter((label) => !filters.excludes(label));
@@ -88,6 +94,7 @@ function reasonToLeave(declared: SourceClass, work: Work, routes: RouteDescriber
   if (declared.abstract) return 'Its class is abstract: only a subclass can serve it.';
   if (labels.length > 0 && open.length === 0) return 'It matches the "exclude" option.';
   if (showsOurMark(declared) || chains.plugins.some(({ parser }) => showsMarkOf(parser, declared))) return undefined;
+  if (mayBorrowMarks(declared) && declared.exportName) return undefined;
   const isSwept = options.expose === 'public' || (options.expose === 'routes' && routes.showsRoutes(declared));
   if (!isSwept) return 'It has no mark, and no sweep covers its class.';
   if (!declared.exportName) return 'Its class is not exported.';
@@ -96,10 +103,11 @@ function reasonToLeave(declared: SourceClass, work: Work, routes: RouteDescriber
 
 async function fromScan(scanned: SourceClass[], work: Work, routes: RouteDescriber): Promise<Candidate[]> {
   const bases = new Set(scanned.flatMap((declared) => sourceLineage(declared.base)));
+  const mayBorrowMarks = createBorrowedMarkTest();
   const candidates: Candidate[] = [];
   for (const declared of scanned) {
     if (hasTag(declared, 'mcpTool')) work.warnings.push(tagOnClass(declared));
-    const left = reasonToLeave(declared, work, routes);
+    const left = reasonToLeave(declared, work, routes, mayBorrowMarks);
     const owner = left || !declared.exportName ? undefined : await work.source!.importClass(declared);
     if (owner) candidates.push({ owner, declared });
     else if (!left && !bases.has(declared)) work.problems.push(notExported(declared));

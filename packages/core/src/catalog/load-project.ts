@@ -85,7 +85,7 @@ async function describeProject(
   try {
     const { catalog, classes, explain } = await describe(work, header);
     if (catalog.data.entries.length === 0 && !how.mayBeEmpty) throw nothingToServe(work);
-    const module = how.moduleAt && writeModule(catalog, classes, work.source!, how.moduleAt);
+    const module = how.moduleAt && (await writeModule(catalog, classes, work.source!, how.moduleAt));
     return { catalog, explain, module };
   } finally {
     for (const warning of distinct(work.warnings)) (how.onWarning ?? warn)(warning);

@@ -13,7 +13,7 @@ function hasOurDecorator({ decorators }: Source, ...names: string[]): boolean {
 }
 
 /** With those that the project's own decorators are built on. Only running one tells what it does. */
-function possibleDecorators({ decorators }: Source): Omit<DecoratorUse, 'args'>[] {
+export function possibleDecorators({ decorators }: Source): Omit<DecoratorUse, 'args'>[] {
   return (decorators as SourceDecorator[]).flatMap((use) => [use, ...(use.calls ?? [])]);
 }
 

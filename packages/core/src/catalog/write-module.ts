@@ -4,6 +4,7 @@ import { CATALOG_FORMAT, type CatalogData, type OpenCatalog } from '../model/cat
 import { LIBRARY_MODULES } from '../model/libraries.js';
 import type { SourceProject } from '../parsers/source.js';
 import type { ClassTable, Reached } from './classes.js';
+import { workspaceImport } from './workspace-import.js';
 
 /** The first line of the module, by which `build` knows a file that it may replace. */
 export const MODULE_HEADER = '// Written by class2mcp build. Do not edit: build it again.';
@@ -25,18 +26,24 @@ function isResolvable(specifier: string, from: string): boolean {
   }
 }
 
-function importOf({ declared }: Reached, name: string, source: SourceProject, file: string): string {
+async function importOf({ declared }: Reached, name: string, source: SourceProject, file: string): Promise<string> {
   const { exportName, location } = declared;
   if (!exportName) {
     const message = 'A catalog imports its classes, and this one is not exported.';
     throw new ProjectError({ code: 'not-exported', location, subject: declared.name, message, fix: 'Export it.' });
   }
   const binding = exportName === 'default' ? name : `{ ${exportName} as ${name} }`;
-  return `import ${binding} from ${JSON.stringify(source.importSpecifier(declared, file))};`;
+  const specifier = (await workspaceImport(declared, file, source)) ?? source.importSpecifier(declared, file);
+  return `import ${binding} from ${JSON.stringify(specifier)};`;
 }
 
 /** The text of the module at `file` whose default export is the catalog. */
-export function writeModule(catalog: OpenCatalog, table: ClassTable, source: SourceProject, file: string): string {
+export async function writeModule(
+  catalog: OpenCatalog,
+  table: ClassTable,
+  source: SourceProject,
+  file: string,
+): Promise<string> {
   const reached = table.listed;
   const places = new Map(reached.map((each, index) => [each, index]));
   const classes = reached.map(({ via }, index) =>
@@ -47,6 +54,10 @@ export function writeModule(catalog: OpenCatalog, table: ClassTable, source: Sou
   const libraries = Object.entries(LIBRARY_MODULES).filter(
     ([key, specifier]) => key in catalog.libraries && (used.has(specifier) || isResolvable(specifier, file)),
   );
+  const imports: string[] = [];
+  for (const each of table.inRunOrder().filter(({ via }) => !via)) {
+    imports.push(await importOf(each, `c${places.get(each)}`, source, file));
+  }
   return [
     MODULE_HEADER,
     '/* eslint-disable */',
@@ -54,7 +65,7 @@ export function writeModule(catalog: OpenCatalog, table: ClassTable, source: Sou
     'import "@class2mcp/core";',
     'import type { Catalog } from "@class2mcp/core";',
     ...libraries.map(([key, specifier]) => `import * as ${key} from "${specifier}";`),
-    ...table.inRunOrder().flatMap((each) => (each.via ? [] : importOf(each, `c${places.get(each)}`, source, file))),
+    ...imports,
     '',
     '// prettier-ignore',
     'const catalog: Catalog = {',

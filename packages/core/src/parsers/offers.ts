@@ -67,7 +67,7 @@ function existing(path: string): string | undefined {
   return file && realpathSync(file);
 }
 
-async function resolveSpecifier(specifier: string, parent: string): Promise<string | undefined> {
+export async function resolveSpecifier(specifier: string, parent: string): Promise<string | undefined> {
   try {
     return createRequire(parent).resolve(specifier);
   } catch {
