@@ -133,9 +133,10 @@ import type { Part } from './part.js';
   });
 });
 
-describe('a catalog in a monorepo', () => {
-  it("imports another package's classes by that package's name", async () => {
-    const top = project({});
+describe('a class of another workspace package', () => {
+  let top, api;
+  before(async () => {
+    top = project({});
     const tsconfig = JSON.parse(readFileSync(join(top.dir, 'tsconfig.json'), 'utf8'));
     tsconfig.compilerOptions.declaration = true;
     top.write({
@@ -153,8 +154,16 @@ export class Notes {
       'node_modules/.keep': '',
     });
     symlinkSync(join(top.dir, 'lib'), join(top.dir, 'node_modules/lib'), 'junction');
-    const api = top.at('api');
+    api = top.at('api');
     await top.at('lib').tsc();
+  });
+
+  it("is given that package's own copy of its DTO", async () => {
+    api.write({ 'services.js': `import { Notes } from 'lib';\nexport default { services: [Notes] };` });
+    expect(await api.succeed(api.cli('call', 'notes_save', '--config', 'services.js'))).to.equal('true\n');
+  });
+
+  it("is imported by the package's name in a catalog", async () => {
     await top.succeed(top.cli('build', 'lib/src', '--out', 'api/src/catalog.ts'));
     await api.tsc();
     expect(text(await (await api.stdio(['dist/main.js'])).call('notes_save', {}))).to.equal('true');

@@ -76,6 +76,12 @@ export class Project implements SourceProject {
       const exports = await loading.catch(() => undefined);
       return exports && exported(exports, exportName);
     }
+    const built = this.#running.builtByNeighbour(file);
+    if (built) {
+      // It may be the very file that is awaiting the application.
+      const live = this.#readers.hasTopLevelAwait(file) ? this.#running.findLive(declared) : undefined;
+      return live ?? exported((await import(pathToFileURL(built).href)) as Exports, exportName);
+    }
     if (this.#prefersRunning && this.#running.cannotImport(declared)) return this.#running.findLive(declared);
     return exported(await this.importFile(file), exportName);
   }

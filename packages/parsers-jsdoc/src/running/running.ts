@@ -26,16 +26,21 @@ function isNamed(declared: SourceClass, name: unknown): boolean {
 /** Links the project's declarations to the code that this process runs, whoever compiled it. */
 export class Running {
   readonly #root: string;
+  /** The folder of the project's package. */
+  readonly #home: string;
   readonly #configs: Tsconfigs;
   readonly #readers: Readers;
   readonly #classes = new Map<SourceClass, Class>();
   /** Sources that run inside a file of several, where no import can reach them. */
   readonly #bundles = new Set<string>();
+  /** The scripts of the identified classes of other workspace packages, by source file. */
+  readonly #neighbours = new Map<string, string>();
   #scripts: Map<string, string> | undefined;
   #live: Class[] | undefined;
 
   constructor(root: string, configs: Tsconfigs, readers: Readers) {
     this.#root = root;
+    this.#home = packageOf(`${root}/_`)?.folder ?? root;
     this.#configs = configs;
     this.#readers = readers;
   }
@@ -78,6 +83,12 @@ export class Running {
     return script === file ? undefined : script;
   }
 
+  /** The same in another workspace package, whose build an identified class runs from. */
+  builtByNeighbour(file: string): string | undefined {
+    const builds = [...this.#neighbours].map(([source, script]) => builtLike(file, source, script));
+    return builds.find(Boolean);
+  }
+
   /** Imports a source file's build, or the file itself through the process's own loader. None if it has neither. */
   importAsProcessDoes(file: string): Promise<Exports> | undefined {
     const script = this.builtFrom(file) ?? (this.#hasOtherLoader() && !hasLoaded(file) ? file : undefined);
@@ -97,10 +108,9 @@ export class Running {
   /** The script that each source file of the project runs as, unless our own loader ran it. */
   #loaded(): Map<string, string> {
     if (this.#scripts) return this.#scripts;
-    const home = packageOf(`${this.#root}/_`)?.folder ?? this.#root;
     const files =
       Inspector.use(({ scripts }) => [...scripts.values()].map(({ file }) => file)) ?? Object.keys(require.cache);
-    const own = files.filter((file) => contains(home, file) && !isInstalled(file) && !hasLoaded(file));
+    const own = files.filter((file) => contains(this.#home, file) && !isInstalled(file) && !hasLoaded(file));
     const pairs = own.map((script) => [sourceByPath(script, this.#configs) ?? script, script] as const);
     return (this.#scripts = new Map(pairs));
   }
@@ -128,6 +138,7 @@ export class Running {
       isInstalled(script) && existsSync(types) ? types : (mapped?.file ?? byPath ?? this.#plainScript(script, types));
     if (!file) return undefined;
     if (mapped && !isInstalled(script) && mapped.file !== byPath) this.#bundles.add(script);
+    if (file === byPath && file !== script && !contains(this.#home, script)) this.#neighbours.set(file, script);
     return this.#pick(this.#readers.classesIn(file), target, position, file === mapped?.file ? mapped.line : undefined);
   }
 
