@@ -175,3 +175,25 @@ describe('class2mcp check --against', () => {
     }
   });
 });
+
+describe('class2mcp check of a route', () => {
+  it('finds a secret in its return type, and passes over a type that it cannot read', async () => {
+    const app = project({
+      'src/users.ts': `import { Controller, Get } from '@nestjs/common';
+import { Exclude } from 'class-transformer';
+export class User { name = ''; password = ''; @Exclude() apiKey = ''; }
+@Controller('users') export class Users {
+  /** Lists. */
+  @Get() async list(): Promise<User[]> { return []; }
+  /** Streams. */
+  @Get('all') async *all(): AsyncGenerator<User> {}
+}`,
+      'class2mcp.config.json': { expose: 'routes' },
+    });
+    const stdout = await app.succeed(app.cli('check', 'src'));
+    const findings = findingsIn(stdout);
+    expect(findings.map(({ id }) => id)).to.deep.equal(['users_list secret-in-result']);
+    expect(findings[0].block).to.match(/password looks like a secret.*@Exclude/s);
+    expect(stdout).to.include('users_all');
+  });
+});

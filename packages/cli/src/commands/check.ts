@@ -17,7 +17,11 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const { strict, against } = invocation.flags;
   const before = against === undefined ? undefined : readSnapshot(resolve(against));
   const loadWarnings: Problem[] = [];
-  const project = await load(invocation, { always: true, onWarning: (warning) => loadWarnings.push(warning) });
+  const project = await load(invocation, {
+    always: true,
+    routeResults: true,
+    onWarning: (warning) => loadWarnings.push(warning),
+  });
   const { options, explain, configFile } = project;
   const catalog = project.catalog!;
   const registry = createRegistry(catalog, options);

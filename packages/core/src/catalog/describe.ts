@@ -61,7 +61,7 @@ export async function describe(
   const chosen = candidates.flatMap((candidate) => selectMethods(candidate, routes, work));
   if (chosen.length > 0) work.source?.readSignatures(chosen.map(({ method }) => method));
   const signatures = chosen.flatMap((selected) =>
-    attempt(selected, work, () => [selected, readSignature(selected, reader, classes)] as const),
+    attempt(selected, work, () => [selected, readSignature(selected, reader, classes, work)] as const),
   );
   await reader.readAll();
 

@@ -25,6 +25,8 @@ export interface LoadOptions {
   optionsOnly?: boolean;
   /** A project with nothing to serve is no error. */
   mayBeEmpty?: boolean;
+  /** Gives a route's entry its declared result. Not for serving, since interceptors reshape responses. */
+  routeResults?: boolean;
   /** Writes the catalog as the text of a module at this absolute path. */
   moduleAt?: string;
   /** By default, a warning goes to stderr. */
@@ -122,6 +124,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
       chains,
       filters: createFilters(options),
       source,
+      routeResults: how.routeResults,
       problems: [],
       warnings: [],
       skipped: [],

@@ -54,7 +54,7 @@ function offeredOf({ route }: Selected, { parameters, result }: ReadSignature, s
     if (obstacle && !isExcused) problems.push(problemOf(obstacle, parameter));
     return !value.hidden && !obstacle;
   });
-  const inResult = result && obstacleIn(result, 'output', false, shapes);
+  const inResult = result && !route && obstacleIn(result, 'output', false, shapes);
   if (inResult) problems.push(problemOf(inResult));
   if (problems.length > 0) throw new ProjectError(problems);
   return offered;
@@ -119,7 +119,9 @@ export function describeSignature(
   if (selected.route) {
     const described = [...fields].map(([parameter, field]) => ({ ...parameter, field }));
     const { parameters, route } = selected.route.assemble(described, shapes.types);
-    return { parameters: hasInput ? [{ from: 'input' }] : parameters, result: { kind: 'any' }, route };
+    const isKnown = signature.result && !obstacleIn(signature.result, 'output', true, shapes);
+    const result = resultOf(isKnown ? signature : { parameters: [] }, shapes);
+    return { parameters: hasInput ? [{ from: 'input' }] : parameters, result, route };
   }
   const parameters = hasInput
     ? aroundInput(signature, shapes)

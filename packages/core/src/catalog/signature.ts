@@ -10,6 +10,7 @@ import type { Selected } from './select.js';
 import type { TypeReader } from './types/reader.js';
 import { alternatives, objectsIn, type ValueReading } from './types/reading.js';
 import { asSent } from './types/sent.js';
+import type { Work } from './work.js';
 
 /** A parameter, with what the parsers say of it. */
 export interface ReadParameter extends RouteParameter {
@@ -84,7 +85,12 @@ export function wantType(
 }
 
 /** Asks the parsers of a method's parameters, and tells `reader` which types it will need. */
-export function readSignature(selected: Selected, reader: TypeReader, classes: ClassTable): ReadSignature {
+export function readSignature(
+  selected: Selected,
+  reader: TypeReader,
+  classes: ClassTable,
+  { routeResults }: Work,
+): ReadSignature {
   const { owner, method, info, label, route, record, kind } = selected;
   const signature = method.signature();
   const all = signature.parameters.map((source, index): RouteParameter => ({ source, index }));
@@ -101,7 +107,8 @@ export function readSignature(selected: Selected, reader: TypeReader, classes: C
     return read;
   });
   if (problems.length > 0) throw new ProjectError(problems);
-  const isReplaced = route || kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
+  const isReplaced =
+    (route && !routeResults) || kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
   const result = isReplaced ? undefined : asSent(signature.result);
   if (result) wantType(selected, result, 'result', reader, classes);
   return { parameters, result };

@@ -22,6 +22,8 @@ export interface Work {
   filters: Filters;
   /** None without a source reader. */
   source?: SourceProject;
+  /** Reads routes' return types too, which only a lint has use for. */
+  routeResults?: boolean;
   /** These stop the start, once all have been found. */
   problems: Problem[];
   warnings: Problem[];

@@ -11,11 +11,14 @@ const SECRET = new RegExp(
   ].join('|')})s?(?: ?(?:hash|hashed|digest|salt|encrypted|plain|text|value|pem|\\d+))?$`,
 );
 
-export const secretInResult: Lint = ({ result }) =>
+export const secretInResult: Lint = ({ entry, result }) =>
   placesIn(result)
     .filter(({ name, schema }) => name && schema.type !== 'boolean' && SECRET.test(wordsIn(name).join(' ')))
     .map(({ path }) => ({
       code: 'secret-in-result',
       message: `The result's ${path} looks like a secret, and a model would read it.`,
-      fix: 'Leave it out of the return type, or mark the property with @McpIgnore().',
+      fix:
+        entry.kind === 'tool' && entry.route
+          ? "A route's response is sent as it is. Have the application leave it out, and mark it with @Exclude()."
+          : 'Leave it out of the return type, or mark the property with @McpIgnore().',
     }));
