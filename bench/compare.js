@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { ROWS } from './driver/rows.js';
 import { rowText } from './report/figures.js';
 import { writePage } from './report/page.js';
+import { record } from './report/record.js';
 
 const FULL = { warmUpMs: 4000, rounds: 7, roundMs: 400 };
 const QUICK = { warmUpMs: 1500, rounds: 3, roundMs: 300 };
@@ -26,13 +27,11 @@ const known = ROWS.map(({ id }) => id);
 const chosen = rows?.split(',') ?? known;
 const unknown = chosen.find((id) => !known.includes(id));
 if (unknown !== undefined) refuse(`There is no row "${unknown}". The rows are ${known.join(', ')}.`);
-if (write && (rows || quick || profile)) refuse('The page is written from a full run: --write takes no other option.');
+if (write && (quick || profile)) refuse('The page takes only full measurements: leave out --quick and --profile.');
 
 console.log(`${'CPU time'.padStart(36)}${'Elapsed'.padStart(10)}${'Memory'.padStart(10)}`);
-const measured = [];
 for (const row of ROWS.filter(({ id }) => chosen.includes(id))) {
   const figures = await row.measure(row, { ...(quick ? QUICK : FULL), profile });
-  measured.push({ row, figures });
   console.log(rowText(row, figures));
+  if (write) writePage(record(row, figures));
 }
-if (write) writePage(measured);

@@ -37,8 +37,8 @@ async function enter({ label, server, tools }, row, effort) {
 
 /** The CPU time of one operation, in servers that are warm. */
 export async function measureServing(row, effort) {
-  const entrants = [];
-  for (const entry of row.entries) entrants.push(await enter(entry, row, effort));
+  for (const { tools } of row.entries) builtProject({ tools, extras: row.extras });
+  const entrants = await Promise.all(row.entries.map((entry) => enter(entry, row, effort)));
   const figures = await interleave(entrants, effort.rounds, async (entrant) => {
     // Opens the connections, and refills the processor's caches after the others' turns.
     await load(entrant, row, effort.roundMs / 10);

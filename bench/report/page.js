@@ -1,5 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { fromBench, ROOT } from '../driver/paths.js';
 import { chart } from './chart.js';
@@ -15,13 +14,17 @@ const table = (head, lines) =>
 const grouped = (heading, lines) =>
   lines.map((line, place) => [...heading.map((cell) => (place ? '' : cell)), ...line]);
 
-function setting() {
+function setting(measured) {
   const { dependencies } = JSON.parse(readFileSync(fromBench('package.json'), 'utf8'));
   const [sdk, nest, fastmcp] = ['@modelcontextprotocol/server', '@rekog/mcp-nest', 'fastmcp'].map(
     (name) => `\`${name}\` ${dependencies[name]}`,
   );
-  const machine = `${cpus().length} cores of ${cpus()[0].model}, ${process.platform} ${process.arch}`;
-  return `Measured on ${machine}, with Node ${process.versions.node}.\nThe peers are ${sdk} (the SDK), ${nest} and ${fastmcp}.`;
+  const machines = [...new Set(measured.map(({ machine }) => machine))].join('; and on ');
+  const loads = measured.map(({ load }) => load);
+  return [
+    `Measured on ${machines}, at a load average of ${Math.min(...loads)} to ${Math.max(...loads)}.`,
+    `The peers are ${sdk} (the SDK), ${nest} and ${fastmcp}.`,
+  ].join('\n');
 }
 
 function targetLines({ row, figures }) {
@@ -36,14 +39,14 @@ function figureLines({ row, figures }) {
   return grouped([`\`${row.id}\``, row.title], lines);
 }
 
-/** Replaces the tables of docs/performance.md, and its chart. `measured` holds `{ row, figures }` for every row. */
+/** Replaces the tables of docs/performance.md, and its chart. */
 export function writePage(measured) {
   const page = readFileSync(PAGE, 'utf8');
   const [begin, end] = [page.indexOf(BEGIN), page.indexOf(END)];
   if (begin === -1 || end < begin) throw new Error(`${PAGE} must hold the lines ${BEGIN} and ${END}`);
   const parts = [
     BEGIN,
-    setting(),
+    setting(measured),
     '![Bars of the CPU times in the table of figures](performance.svg)',
     '## Targets',
     table(['Work', 'Target', 'Measured'], measured.flatMap(targetLines)),

@@ -52,7 +52,7 @@ export function readNodeBody(request: IncomingMessage, limits: ResolvedLimits): 
     const chunks: Buffer[] = [];
     let bytes = 0;
     const onEnd = (): void => resolve(decode(chunks.splice(0)));
-    const onClose = (): void => void (request.readableEnded || resolve(undefined));
+    const onClose = (): void => (request.readableEnded ? undefined : resolve(undefined));
     const onData = (chunk: Buffer): void => {
       bytes += chunk.length;
       if (bytes <= limits.maxMessageBytes) return void chunks.push(chunk);
