@@ -161,7 +161,11 @@ describe('the rate limit of three nodes', () => {
     const cluster = await startCluster({ callsPerMinute: 20 });
     const pay = (url, address) =>
       callTool(url, 'ledger_pay', { payment: 'counted' }, { headers: { 'x-forwarded-for': address } });
-    const answers = await Promise.all(Array.from({ length: 60 }, (_, at) => pay(cluster.url, `192.0.2.${at}`)));
+    // In turn at first: in a burst, the node that reaches Redis soonest may take the whole allowance.
+    const answers = [];
+    for (let at = 0; at < 6; at++) answers.push(await pay(cluster.url, `192.0.2.${at}`));
+    const burst = Array.from({ length: 54 }, (_, at) => pay(cluster.url, `192.0.2.${at + 6}`));
+    answers.push(...(await Promise.all(burst)));
     const refusals = answers.filter(({ result }) => result.isError).map(({ result }) => text(result));
     expect([cluster.runsOf('counted'), refusals.length]).to.deep.equal([20, 40]);
     expect(refusals[0]).to.match(/rate limit is 20 in 60000 ms/);
