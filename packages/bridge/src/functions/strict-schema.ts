@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, typeOfValue } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { type Flat, flatten, flattenObject } from '../schema/flatten.js';
 import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from '../schema/keywords.js';
@@ -23,11 +23,6 @@ const wordsOf = ({ title, description }: JsonSchema): JsonSchema => ({
   ...(title !== undefined && { title }),
   ...(description !== undefined && { description }),
 });
-
-function typeOfValue(value: unknown): string {
-  if (value === null) return 'null';
-  return Array.isArray(value) ? 'array' : typeof value;
-}
 
 /** The listed values that the schema's own type admits. */
 function valuesOf(schema: JsonSchema): unknown[] | undefined {

@@ -11,3 +11,8 @@ export type Class<T = unknown> = abstract new (...args: never[]) => T;
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** A JSON value's type, as JSON Schema names it. */
+export function typeOfValue(value: unknown): string {
+  return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+}

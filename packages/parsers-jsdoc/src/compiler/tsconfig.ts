@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Problem, ProjectError } from '@class2mcp/core/internal';
-import { readJsonFile } from '@class2mcp/core/internal/files';
-import { contains, foldersUp, isInstalled, packageOf } from '../project/packages.js';
+import { foldersUp, readJsonFile } from '@class2mcp/core/internal/files';
+import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { API, Diagnostic, RawCompilerOptions } from './typescript.js';
 
 /** A tsconfig.json with all that it extends, or the defaults of a package that has none. */

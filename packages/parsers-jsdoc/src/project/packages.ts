@@ -12,10 +12,6 @@ const packages = new Map<string, Package | undefined>();
 const installedRoots = new Set<string>();
 const names = new Map<string, string | undefined>();
 
-export function foldersUp(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
-}
-
 export function contains(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);

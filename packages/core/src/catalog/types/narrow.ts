@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from '../../model/json.js';
+import { isRecord, type JsonSchema, typeOfValue } from '../../model/json.js';
 import { dereference, type Shape, type TypeTable } from '../../model/shape.js';
 import { subjectOf } from './keywords.js';
 
@@ -16,10 +16,6 @@ export function unionOf(members: Shape[]): Shape | undefined {
 function membersOf(shape: Shape, types: TypeTable): Shape[] {
   const found = dereference(shape, types);
   return found.kind === 'union' ? found.members : [shape];
-}
-
-function typeOfValue(value: unknown): string {
-  return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
 }
 
 function jsonType(member: Shape, types: TypeTable): string {
