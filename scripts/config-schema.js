@@ -1,6 +1,6 @@
 // Prints packages/core/config.schema.json, from the schema that checks the options.
 import * as z from 'zod';
-import { optionsSchema } from '../packages/core/dist/config/schema.js';
+import { optionsSchema } from '../packages/core/dist/api/options/schema.js';
 
 const isCodeOnly = (schema) => (schema.items ? isCodeOnly(schema.items) : Object.keys(schema).length === 0);
 

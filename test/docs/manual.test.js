@@ -70,7 +70,7 @@ describe('the manual', () => {
   });
 
   it('has every option and every command in its reference', async () => {
-    const { optionsSchema } = await import('../../packages/core/dist/config/schema.js');
+    const { optionsSchema } = await import('../../packages/core/dist/api/options/schema.js');
     for (const option of Object.keys(optionsSchema.shape).filter((key) => key !== '$schema')) {
       expect(read('docs/options.md')).to.match(new RegExp(`^\\| [^|]*\`${option}[\`(]`, 'm'));
     }

@@ -1,4 +1,4 @@
-import type { McpAppOptions } from './config/options.js';
+import type { McpAppOptions } from './api/options/options.js';
 import type { McpApp } from './serve/contract.js';
 
 /**

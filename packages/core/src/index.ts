@@ -1,5 +1,5 @@
-export { McpContext } from './call/context.js';
-export { type Catalog, defineConfig, type McpAppOptions, type Middleware } from './config/options.js';
+export { McpContext } from './api/context.js';
+export { type Catalog, defineConfig, type McpAppOptions, type Middleware } from './api/options/options.js';
 export { createMcpApp } from './create-app.js';
 export {
   McpArg,
@@ -11,11 +11,11 @@ export {
   Tool,
   ToolParam,
   ToolScan,
-} from './decorators/marks.js';
-export type { McpArgOptions, McpToolOptions } from './decorators/options.js';
-export type { Location } from './errors/problem.js';
-export { ToolError } from './errors/tool-error.js';
-export type { Class, JsonSchema } from './model/json.js';
+} from './api/decorators/marks.js';
+export type { McpArgOptions, McpToolOptions } from './api/decorators/options.js';
+export type { Location } from './api/errors/problem.js';
+export { ToolError } from './api/errors/tool-error.js';
+export type { Class, JsonSchema } from './api/json.js';
 export {
   type DecoratorUse,
   defineParser,
@@ -26,5 +26,5 @@ export {
   type ParameterInfo,
   type Parser,
   type Source,
-} from './parsers/contract.js';
+} from './api/parser.js';
 export type { McpApp } from './serve/contract.js';

@@ -1,6 +1,6 @@
 import { createRegistry } from './call/create-registry.js';
-import type { CallOptions } from './config/options.js';
-import type { OpenCatalog } from './model/catalog.js';
+import type { CallOptions } from './api/options/options.js';
+import type { OpenCatalog } from './catalog/catalog.js';
 import { emptyRegistry } from './serve/empty-registry.js';
 import { listAll, type Listing } from './serve/listing.js';
 

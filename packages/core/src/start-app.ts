@@ -1,9 +1,9 @@
-import { openCatalog } from './built/open-catalog.js';
+import { openCatalog } from './catalog/open-catalog.js';
 import { createRegistry } from './call/create-registry.js';
-import { checkOptions } from './config/check-options.js';
-import type { McpAppOptions } from './config/options.js';
+import { checkOptions } from './api/options/check.js';
+import type { McpAppOptions } from './api/options/options.js';
 import { sayDisabled } from './list-project.js';
-import type { CatalogData, OpenCatalog } from './model/catalog.js';
+import type { CatalogData, OpenCatalog } from './catalog/catalog.js';
 import { createApp } from './serve/app.js';
 import type { McpApp, ServedApp } from './serve/contract.js';
 import { emptyRegistry } from './serve/empty-registry.js';
@@ -31,7 +31,7 @@ export async function startApp({ options, identity, catalog }: Startable): Promi
 /** What `createMcpApp` does. */
 export async function startFromOptions(given: McpAppOptions): Promise<McpApp> {
   const options = checkOptions(given);
-  if (!options.catalog) return startApp(await (await import('./catalog/load-project.js')).loadProject(options));
+  if (!options.catalog) return startApp(await (await import('./describe/load-project.js')).loadProject(options));
   const catalog = openCatalog(options.catalog, options);
   return startApp({
     options,

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { addressOf, callerOf, LOCAL_CALLER } from '../dist/access/caller.js';
-import { createHostCheck, createOriginCheck, warnIfPublic } from '../dist/access/hosts.js';
-import { accessTo, entriesFor } from '../dist/access/visibility.js';
+import { addressOf, callerOf, LOCAL_CALLER } from '../dist/serve/access/caller.js';
+import { createHostCheck, createOriginCheck, warnIfPublic } from '../dist/serve/access/hosts.js';
+import { accessTo, entriesFor } from '../dist/serve/access/visibility.js';
 import { captureStderr } from './support/stderr.js';
 
 function expectVerdicts(check, allowed, refused) {

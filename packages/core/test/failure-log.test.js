@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { callerOf } from '../dist/access/caller.js';
-import { logFailure } from '../dist/telemetry/failure-log.js';
+import { callerOf } from '../dist/serve/access/caller.js';
+import { logFailure } from '../dist/serve/telemetry/failure-log.js';
 import { captureStderr } from './support/stderr.js';
 
 describe('the failure log', () => {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { defaultName, nameInWords } from '../dist/catalog/naming.js';
+import { defaultName, nameInWords } from '../dist/describe/entries/naming.js';
 
 describe('a default name', () => {
   it('is the class and the method in snake case, with an acronym as one word', () => {

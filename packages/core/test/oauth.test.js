@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { until } from '../../../test/support/lifetime.js';
-import { createGate } from '../dist/access/gate.js';
+import { createGate } from '../dist/serve/access/gate.js';
 import { startIssuer } from './support/issuer.js';
 import { captureStderr } from './support/stderr.js';
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { innerCall } from '../dist/search/call-tool.js';
-import { createSearchTool } from '../dist/search/search-tools.js';
+import { innerCall } from '../dist/serve/search/call-tool.js';
+import { createSearchTool } from '../dist/serve/search/search-tools.js';
 
 function searchOver(descriptions, shows = () => true) {
   const tools = Object.entries(descriptions).map(([name, description]) => {

@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
 import type { TransportType } from '../models/types.js';
-import { mapValues } from '../schema/keywords.js';
+import { mapValues } from '../schema/subschemas.js';
 import { MASK, type Secrets } from './secrets.js';
 import type { ServerEntry } from './server-config.js';
 import { substitute } from './variables.js';

@@ -3,7 +3,7 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { isProjectError, isRecord } from '@class2mcp/core/internal';
 import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { asJson, deepFreeze } from '../schema/json-value.js';
-import { typesOf } from '../schema/keywords.js';
+import { typesOf } from '../schema/subschemas.js';
 import type { Link } from './link.js';
 
 const MAX_PAGES = 1000;

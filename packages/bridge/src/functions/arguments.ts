@@ -3,7 +3,7 @@ import type { CompiledSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
 import type { Issue } from '../schema/issues.js';
 import { asJson } from '../schema/json-value.js';
-import { listOf, propertiesOf, requiredOf, type Schema } from '../schema/keywords.js';
+import { listOf, propertiesOf, requiredOf, type Schema } from '../schema/subschemas.js';
 import { aliasOf, renameKeys } from './argument-names.js';
 import { PROVIDER_RULES } from './rules.js';
 

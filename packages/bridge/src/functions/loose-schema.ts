@@ -1,7 +1,7 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flattenObject } from '../schema/flatten.js';
-import { mapSubschemas, propertiesOf, type Schema, typesOf } from '../schema/keywords.js';
+import { mapSubschemas, propertiesOf, type Schema, typesOf } from '../schema/subschemas.js';
 import { withNotes } from './notes.js';
 import { ROOT_COMBINATORS } from './rules.js';
 

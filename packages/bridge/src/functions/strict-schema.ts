@@ -1,7 +1,7 @@
 import { isRecord, type JsonSchema, typeOfValue } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { type Flat, flatten, flattenObject } from '../schema/flatten.js';
-import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from '../schema/keywords.js';
+import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from '../schema/subschemas.js';
 import { withNotes } from './notes.js';
 import type { StrictRules } from './rules.js';
 

@@ -2,7 +2,7 @@ import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flatten } from '../schema/flatten.js';
 import { MAX_DEPTH, setOwn } from '../schema/json-value.js';
-import { listOf, mapValues, propertiesOf, type Schema } from '../schema/keywords.js';
+import { listOf, mapValues, propertiesOf, type Schema } from '../schema/subschemas.js';
 import { facetsOf, schemasAt } from './facets.js';
 import { reviveText, textOf } from './scalars.js';
 

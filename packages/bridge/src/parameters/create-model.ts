@@ -4,7 +4,7 @@ import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
 import { InvalidValue, type Issue } from '../schema/issues.js';
 import { asJson, deepFreeze } from '../schema/json-value.js';
-import { mapValues, propertiesOf, requiredOf, type Schema } from '../schema/keywords.js';
+import { mapValues, propertiesOf, requiredOf, type Schema } from '../schema/subschemas.js';
 import { registerRules } from './class-validator.js';
 import { defaultOf, plainOf, revive } from './conversion.js';
 

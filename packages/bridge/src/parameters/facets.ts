@@ -1,6 +1,6 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
-import { listOf, propertiesOf, type Schema } from '../schema/keywords.js';
+import { listOf, propertiesOf, type Schema } from '../schema/subschemas.js';
 
 /** The subschemas that describe this value: of a union, the first branch that matches. */
 export function facetsOf(compiled: CompiledSchema, sources: Schema[], value: unknown): JsonSchema[] {

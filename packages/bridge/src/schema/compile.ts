@@ -3,7 +3,7 @@ import { type JsonSchema, messageOf, ProjectError } from '@class2mcp/core/intern
 import { CHECK_LIMIT_MS, costOf, isOutOfTime, timedLookup, withinTimeLimit } from './cost.js';
 import { type Issue, issuesOf } from './issues.js';
 import { asJson, deepFreeze } from './json-value.js';
-import { isSchema, type Schema } from './keywords.js';
+import { isSchema, type Schema } from './subschemas.js';
 import { normalise, SchemaFault } from './normalise.js';
 
 const MAX_SCHEMA_CHARACTERS = 1024 * 1024;

@@ -1,6 +1,6 @@
 import { Script, createContext, type Context } from 'node:vm';
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { forEachSubschema, type Schema } from './keywords.js';
+import { forEachSubschema, type Schema } from './subschemas.js';
 import { SchemaFault } from './normalise.js';
 import { mayBacktrack } from './pattern.js';
 

@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { ANNOTATIONS, listOf } from './keywords.js';
+import { ANNOTATIONS, listOf } from './subschemas.js';
 
 // What these say is spent once references are resolved.
 const ADDRESSING = new Set([

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from './compile.js';
-import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from './keywords.js';
+import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from './subschemas.js';
 
 /** A schema as one set of keywords. It admits all that the schema does; `rest` is what it leaves unsaid. */
 export interface Flat {

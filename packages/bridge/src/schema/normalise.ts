@@ -1,6 +1,6 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import { ignoresRefSiblings, upgrade } from './dialects.js';
-import { keywordFault, listOf, mapSubschemas, type Schema } from './keywords.js';
+import { keywordFault, listOf, mapSubschemas, type Schema } from './subschemas.js';
 import { unicodePattern } from './pattern.js';
 import { type DynamicScope, indexReferences, type References } from './references.js';
 

@@ -1,5 +1,5 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { forEachSubschema, isSchema, type Schema } from './keywords.js';
+import { forEachSubschema, isSchema, type Schema } from './subschemas.js';
 
 /** The outermost schema of each `$dynamicAnchor` name among the resources entered so far. */
 export type DynamicScope = ReadonlyMap<string, Schema>;

@@ -1,4 +1,4 @@
-import type { Awaitable } from '../model/json.js';
+import type { Awaitable } from '../api/json.js';
 
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';

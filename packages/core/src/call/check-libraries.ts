@@ -1,11 +1,11 @@
-import { lineage } from '../decorators/records.js';
-import type { Problem } from '../errors/problem.js';
-import type { OpenCatalog } from '../model/catalog.js';
-import type { Shape } from '../model/shape.js';
+import { lineage } from '../api/decorators/records.js';
+import type { Problem } from '../api/errors/problem.js';
+import type { OpenCatalog } from '../catalog/catalog.js';
+import type { Shape } from '../catalog/shape.js';
 import { reachable } from '../schema/type-graph.js';
-import { inputShapes, rulesIn, validatorOf, type ValidatorStorage } from './arguments/rules.js';
-import { storageOf } from './runtime.js';
-import { isKnownToTransformer } from './transformer.js';
+import { inputShapes, rulesIn, validatorOf, type ValidatorStorage } from '../integrations/class-validator/rules.js';
+import { storageOf } from './class-facts.js';
+import { isKnownToTransformer } from '../integrations/class-transformer/rules.js';
 
 /** The classes whose decorators a call would silently skip, because their library's registry cannot be read. */
 export function unreadableRegistries(catalog: OpenCatalog): Problem[] {

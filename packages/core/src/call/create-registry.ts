@@ -1,11 +1,11 @@
-import { isProjectError, type Problem, ProjectError } from '../errors/problem.js';
-import type { CompletionEntry, OpenCatalog } from '../model/catalog.js';
+import { isProjectError, type Problem, ProjectError } from '../api/errors/problem.js';
+import type { CompletionEntry, OpenCatalog } from '../catalog/catalog.js';
 import { lazy } from './awaitable.js';
 import { unreadableRegistries } from './check-libraries.js';
 import { createPrompt } from './prompt.js';
 import type { PromptOperation, Registry, ResourceOperation } from './registry.js';
 import { createResource } from './resource.js';
-import { createSetting, type RegistryOptions } from './setting.js';
+import { createSetting, type RegistryOptions } from './environment.js';
 import { type CheckedTool, createTool } from './tool.js';
 import { isTemplate, uriMatcher } from './uri-template.js';
 

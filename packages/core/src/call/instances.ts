@@ -1,12 +1,12 @@
-import type { CallOptions } from '../config/options.js';
-import { lineage } from '../decorators/records.js';
-import { messageOf, ProjectError } from '../errors/problem.js';
-import type { OpenCatalog } from '../model/catalog.js';
-import type { Awaitable, Class } from '../model/json.js';
+import type { CallOptions } from '../api/options/options.js';
+import { lineage } from '../api/decorators/records.js';
+import { messageOf, ProjectError } from '../api/errors/problem.js';
+import type { OpenCatalog } from '../catalog/catalog.js';
+import type { Awaitable, Class } from '../api/json.js';
 import { remember } from '../schema/checker.js';
 import { andThen } from './awaitable.js';
-import type { CallContext } from './context.js';
-import { exported } from './transformer.js';
+import type { CallContext } from '../api/context.js';
+import { exported } from '../integrations/class-transformer/rules.js';
 
 interface ServiceRecord {
   id?: unknown;

@@ -1,7 +1,7 @@
-import type { StandardSchema } from '../decorators/options.js';
-import { messageOf, ProjectError } from '../errors/problem.js';
-import type { OpenCatalog, ToolEntry } from '../model/catalog.js';
-import { type Awaitable, isRecord, type JsonSchema } from '../model/json.js';
+import type { StandardSchema } from '../api/decorators/options.js';
+import { messageOf, ProjectError } from '../api/errors/problem.js';
+import type { OpenCatalog, ToolEntry } from '../catalog/catalog.js';
+import { type Awaitable, isRecord, type JsonSchema } from '../api/json.js';
 import { loadCompiler } from '../schema/json-schema.js';
 import type { Direction } from '../schema/publish.js';
 import { isStandardSchema, jsonSchemaOf, type Parsed, parseStandard } from '../schema/standard.js';

@@ -1,12 +1,12 @@
 import type { GetPromptResult, Prompt } from '@modelcontextprotocol/server';
-import { argumentsOf, type CompletionEntry, type PromptEntry } from '../model/catalog.js';
-import { isRecord } from '../model/json.js';
+import { argumentsOf, type CompletionEntry, type PromptEntry } from '../catalog/catalog.js';
+import { isRecord } from '../api/json.js';
 import { andThen, lazy } from './awaitable.js';
 import type { PromptOperation } from './registry.js';
 import { isListOf, isMessage } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Setting, talks } from './setting.js';
+import { type Setting, talks } from './environment.js';
 import { bindText, planCompletion } from './text-arguments.js';
 
 function promptResult(value: unknown): GetPromptResult {

@@ -7,8 +7,8 @@ import type {
   ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
-import type { Awaitable } from '../model/json.js';
-import type { CallContext } from './context.js';
+import type { Awaitable } from '../api/json.js';
+import type { CallContext } from '../api/context.js';
 
 /** `modern` is 2026-07-28 and later. */
 export type Era = 'modern' | 'legacy';

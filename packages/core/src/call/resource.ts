@@ -1,5 +1,5 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
-import type { CompletionEntry, ResourceEntry } from '../model/catalog.js';
+import type { CompletionEntry, ResourceEntry } from '../catalog/catalog.js';
 import { shorten } from '../schema/issues.js';
 import { type Member, membersOf } from '../schema/type-graph.js';
 import { toBase64 } from '../schema/wire-forms.js';
@@ -8,7 +8,7 @@ import { InvalidArguments, type ResourceOperation } from './registry.js';
 import { BINARY, declares, isResourceResult } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Setting, talks } from './setting.js';
+import { type Setting, talks } from './environment.js';
 import { bindText, planCompletion } from './text-arguments.js';
 import { isTemplate } from './uri-template.js';
 

@@ -1,12 +1,12 @@
-import { argumentsOf, type CompletionEntry, type PromptEntry, type ResourceEntry } from '../model/catalog.js';
-import type { Awaitable } from '../model/json.js';
-import type { Field } from '../model/shape.js';
+import { argumentsOf, type CompletionEntry, type PromptEntry, type ResourceEntry } from '../catalog/catalog.js';
+import type { Awaitable } from '../api/json.js';
+import type { Field } from '../catalog/shape.js';
 import { type Member, membersOf } from '../schema/type-graph.js';
 import type { Bind } from './arguments/binder.js';
 import { andThen, once } from './awaitable.js';
-import type { CallContext } from './context.js';
+import type { CallContext } from '../api/context.js';
 import { unsendable } from './results/mismatch.js';
-import type { Setting } from './setting.js';
+import type { Setting } from './environment.js';
 
 // Prompts and resources get every argument as text.
 

@@ -1,17 +1,17 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
-import type { ToolEntry } from '../model/catalog.js';
-import { type Awaitable, isRecord } from '../model/json.js';
-import type { RouteAnswer } from '../routes/caller.js';
+import type { ToolEntry } from '../catalog/catalog.js';
+import { type Awaitable, isRecord } from '../api/json.js';
+import type { RouteAnswer } from './routes/caller.js';
 import { wrapAsResult } from '../schema/portable.js';
 import type { Bound } from './arguments/binder.js';
 import { bindOwnInput, publishInput } from './arguments/own-input.js';
 import { andThen, lazy, once } from './awaitable.js';
-import type { CallContext } from './context.js';
+import type { CallContext } from '../api/context.js';
 import { ownSchema } from './own-schema.js';
 import type { Era, ToolOperation } from './registry.js';
 import { bytesResult, textResult } from './results/content.js';
 import { DONE, planToolResults, structured } from './results/tool-result.js';
-import { type Setting, talks } from './setting.js';
+import { type Setting, talks } from './environment.js';
 
 export interface CheckedTool extends ToolOperation {
   /** For a tool with its own `input` or `output`. Throws a `ProjectError` if one cannot be used. */

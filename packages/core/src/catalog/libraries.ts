@@ -1,36 +1,13 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import type { Libraries } from '../model/libraries.js';
-import { LIBRARY_MODULES } from '../model/libraries.js';
-
 /**
- * The copy of a package that the user's code has loaded: the one that `folders` resolve, or else any other. With
- * `isNeeded`, it is loaded if it was not.
+ * The user's own copy of each library, by module specifier. A second copy would have its own, empty, registry, so the
+ * run half imports none of them: they are found from the user's project, or imported by the built catalog.
  */
-function entryOf(name: string, folders: string[], isNeeded: boolean): string | undefined {
-  const { cache } = createRequire(join(folders[0]!, 'package.json'));
-  const resolved = folders.flatMap((folder) => {
-    try {
-      return createRequire(join(folder, 'package.json')).resolve(name);
-    } catch {
-      return [];
-    }
-  });
-  const entry = new RegExp(String.raw`[\\/]node_modules[\\/]${name}[\\/](cjs[\\/])?index\.js$`);
-  const loaded = resolved.find((file) => file in cache) ?? Object.keys(cache).find((file) => entry.test(file));
-  return loaded ?? (isNeeded ? resolved[0] : undefined);
-}
+export const LIBRARY_MODULES = {
+  typedi: 'typedi',
+  validator: 'class-validator',
+  transformer: 'class-transformer',
+  transformerStorage: 'class-transformer/cjs/storage.js',
+} as const;
 
-/** The user's own libraries. `needed` names those whose decorators the source shows. */
-export function findLibraries(folders: string[], needed: ReadonlySet<string>): Libraries {
-  const libraries: Libraries = {};
-  for (const key of ['typedi', 'validator', 'transformer'] as const) {
-    const name = LIBRARY_MODULES[key];
-    const file = entryOf(name, folders, needed.has(name));
-    if (!file) continue;
-    const require = createRequire(file);
-    libraries[key] = require(file);
-    if (key === 'transformer') libraries.transformerStorage = require(join(dirname(file), 'storage.js'));
-  }
-  return libraries;
-}
+/** The exports of those modules that the user has and the catalog needs. */
+export type Libraries = Partial<Record<keyof typeof LIBRARY_MODULES, object>>;

@@ -1,3 +1,3 @@
-export type * from '../catalog/explain.js';
-export * from '../catalog/load-project.js';
-export { MODULE_HEADER } from '../catalog/write-module.js';
+export type * from '../describe/entries/explanation.js';
+export * from '../describe/load-project.js';
+export { MODULE_HEADER } from '../describe/build/write-module.js';

@@ -1,3 +1,3 @@
-export * from '../config/json-file.js';
-export { foldersUp } from '../config/manifest.js';
-export * from '../config/text-file.js';
+export * from '../describe/config/json-file.js';
+export { foldersUp } from '../describe/config/manifest.js';
+export * from '../describe/config/text-file.js';

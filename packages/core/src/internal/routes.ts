@@ -1,4 +1,4 @@
-export * from '../catalog/routes/controllers.js';
-export type * from '../catalog/routes/reader.js';
-export * from '../routes/nest-metadata.js';
-export { joinPaths } from '../routes/path-pattern.js';
+export * from '../describe/routes/controllers.js';
+export type * from '../describe/routes/reader.js';
+export * from '../integrations/nest/metadata.js';
+export { joinPaths } from '../call/routes/path-pattern.js';

@@ -1,4 +1,4 @@
-export { ProjectError } from '../errors/problem.js';
-export * from '../store/memory-store.js';
-export type * from '../store/store.js';
-export * from '../telemetry/failure-log.js';
+export { ProjectError } from '../api/errors/problem.js';
+export * from '../serve/store/memory-store.js';
+export type * from '../api/store.js';
+export * from '../serve/telemetry/failure-log.js';

@@ -1,7 +1,7 @@
-import { isRecord, type JsonSchema } from '../model/json.js';
-import type { Field, ObjectShape, TypeTable } from '../model/shape.js';
+import { isRecord, type JsonSchema } from '../api/json.js';
+import type { Field, ObjectShape, TypeTable } from '../catalog/shape.js';
 import type { SchemaCheck, SchemaCompiler } from './json-schema.js';
-import { splitKeywords } from './keywords.js';
+import { splitKeywords } from './merge-keywords.js';
 import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
 import { asValidatorReads } from './validator-keywords.js';
 import { compilePattern, isBase64, isBigintText, isDateText, isUrlText } from './wire-forms.js';

@@ -1,4 +1,4 @@
-import type { TypeTable } from '../model/shape.js';
+import type { TypeTable } from '../catalog/shape.js';
 import { type AnyShape, flatten, mentions, partsOf } from './type-graph.js';
 
 /** How many subschemas writing shared types out in full may add, before they get a `$ref` too. */

@@ -1,5 +1,5 @@
 import type { Ajv2020, ErrorObject, Options } from 'ajv/dist/2020.js';
-import { isRecord, type JsonSchema } from '../model/json.js';
+import { isRecord, type JsonSchema } from '../api/json.js';
 import { either, formatIssue, type Issue, MAX_ISSUES, type Path, pathOf, step } from './issues.js';
 import { addValidatorKeywords, WIDE } from './validator-keywords.js';
 import { compilePattern, isBase64 } from './wire-forms.js';

@@ -1,5 +1,5 @@
-import { isRecord, type JsonSchema } from '../model/json.js';
-import type { ObjectShape, Shape } from '../model/shape.js';
+import { isRecord, type JsonSchema } from '../api/json.js';
+import type { ObjectShape, Shape } from '../catalog/shape.js';
 
 const ANY: Shape = { kind: 'any' };
 

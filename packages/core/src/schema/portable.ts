@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from '../model/json.js';
+import { isRecord, type JsonSchema } from '../api/json.js';
 import { follow } from './outline.js';
 
 const HOLDS_ONE = new Set('items additionalProperties propertyNames contains not if then else'.split(' '));

@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../model/json.js';
+import type { JsonSchema } from '../api/json.js';
 import {
   ANY_OBJECT,
   type Field,
@@ -7,9 +7,9 @@ import {
   type Shape,
   type TupleOf,
   type TypeTable,
-} from '../model/shape.js';
+} from '../catalog/shape.js';
 import { typesToDefine } from './definitions.js';
-import { splitKeywords, withKeywords } from './keywords.js';
+import { splitKeywords, withKeywords } from './merge-keywords.js';
 import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
 

@@ -1,6 +1,6 @@
 import { type Checker, Memo } from './checker.js';
 import { MAX_TEXT_DEPTH, parseLosslessly } from './json-text.js';
-import { meantMembers } from './meant.js';
+import { meantMembers } from './union-member.js';
 import { type AnyShape, type Member, membersOf } from './type-graph.js';
 
 /**

@@ -1,5 +1,5 @@
-import type { StandardSchema } from '../decorators/options.js';
-import type { JsonSchema } from '../model/json.js';
+import type { StandardSchema } from '../api/decorators/options.js';
+import type { JsonSchema } from '../api/json.js';
 import { type Issue, pathOf } from './issues.js';
 import { toPortable } from './portable.js';
 import type { Direction } from './publish.js';

@@ -1,4 +1,4 @@
-import type { MapOf, ObjectShape, Shape, TypeTable } from '../model/shape.js';
+import type { MapOf, ObjectShape, Shape, TypeTable } from '../catalog/shape.js';
 
 export type AnyShape = Shape | ObjectShape;
 

@@ -1,7 +1,7 @@
 // class-validator takes some text that the keywords which publish its rules do not. Its verdict is the one that counts.
 
 import type { Ajv2020 } from 'ajv/dist/2020.js';
-import { isRecord, type JsonSchema } from '../model/json.js';
+import { isRecord, type JsonSchema } from '../api/json.js';
 
 /** Starts the name of a format as class-validator reads it. No message shows it. */
 export const WIDE = 'class-validator:';

@@ -1,4 +1,4 @@
-import type { StandardSchema } from '../decorators/options.js';
+import type { StandardSchema } from '../api/decorators/options.js';
 import { isBigintText, isDateText } from './wire-forms.js';
 
 interface ZodIssue {

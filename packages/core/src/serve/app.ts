@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CallToolResult, InMemoryTransport, type ServerCapabilities } from '@modelcontextprotocol/server';
-import { LOCAL_CALLER } from '../access/caller.js';
-import { createGate } from '../access/gate.js';
+import { LOCAL_CALLER } from './access/caller.js';
+import { createGate } from './access/gate.js';
 import type { Registry } from '../call/registry.js';
-import { resolveLimits } from '../limits/limits.js';
-import { createRateLimit } from '../limits/rate.js';
-import { createMemoryStore } from '../store/memory-store.js';
-import { logFailure } from '../telemetry/failure-log.js';
+import { resolveLimits } from './limits/limits.js';
+import { createRateLimit } from './limits/rate.js';
+import { createMemoryStore } from './store/memory-store.js';
+import { logFailure } from './telemetry/failure-log.js';
 import { attach } from './attach/attach.js';
 import { serveCheckedConnection, serveConnection } from './connection.js';
 import type { AppHooks, AppOptions, ServedApp } from './contract.js';

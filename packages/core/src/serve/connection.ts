@@ -1,10 +1,10 @@
 import type { Server, Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { LOCAL_CALLER } from '../access/caller.js';
+import { LOCAL_CALLER } from './access/caller.js';
 import type { Exchange } from './dispatch/exchange.js';
-import { LeanServer } from './lean-server.js';
+import { LeanServer } from './fast-path/lean-server.js';
 import { exchangeOf, installHandlers, type OriginOf, serverArguments, type Service } from './sdk-server.js';
-import { createShortCut } from './stdio/short-cut.js';
+import { createShortCut } from './fast-path/stdio.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS } from './subscriptions.js';
 
 const LOCAL = { caller: LOCAL_CALLER };

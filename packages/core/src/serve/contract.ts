@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AuthInfo, CallToolResult, Tool, Transport } from '@modelcontextprotocol/server';
 import type { Registry } from '../call/registry.js';
-import type { ServeOptions } from '../config/options.js';
-import type { Awaitable } from '../model/json.js';
+import type { ServeOptions } from '../api/options/options.js';
+import type { Awaitable } from '../api/json.js';
 
 export interface ListenOptions {
   /** 3000. With 0, the system picks one. */

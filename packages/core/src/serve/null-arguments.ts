@@ -1,4 +1,4 @@
-import { isRecord } from '../model/json.js';
+import { isRecord } from '../api/json.js';
 
 /** Some clients write "no arguments" as `null`, which the SDK refuses. */
 export function dropNullArguments(message: unknown): void {

@@ -8,8 +8,8 @@ import {
   type ServerContext,
   type ServerOptions,
 } from '@modelcontextprotocol/server';
-import type { Store } from '../store/store.js';
-import { isTracing } from '../telemetry/trace.js';
+import type { Store } from '../api/store.js';
+import { isTracing } from './telemetry/trace.js';
 import type { AppOptions } from './contract.js';
 import type { Dispatcher, Method } from './dispatch/dispatcher.js';
 import { type Exchange, MODERN_VERSION, type Origin } from './dispatch/exchange.js';

@@ -1,7 +1,7 @@
 import type { Client } from '@modelcontextprotocol/client';
-import type { McpAppOptions } from '../config/options.js';
+import type { McpAppOptions } from '../api/options/options.js';
 import { createMcpApp } from '../create-app.js';
-import { ProjectError } from '../errors/problem.js';
+import { ProjectError } from '../api/errors/problem.js';
 import type { ServedApp } from '../serve/contract.js';
 
 /**

@@ -1,5 +1,5 @@
-import type { Awaitable, Class } from '../model/json.js';
-import type { MethodFacts, ParameterFacts, Parser } from '../parsers/contract.js';
+import type { Awaitable, Class } from '../api/json.js';
+import type { MethodFacts, ParameterFacts, Parser } from '../api/parser.js';
 
 /** What one parser says of a method. A parameter or property that it says nothing of is not listed. */
 export interface ParserReport extends MethodFacts {
@@ -22,6 +22,6 @@ export async function testParser(
   parser: Parser | ((options: never) => Awaitable<Parser>),
   target: Class,
 ): Promise<Record<string, ParserReport>> {
-  const { reportParser } = await import('../catalog/parser-report.js');
+  const { reportParser } = await import('../describe/plugins/parser-report.js');
   return reportParser(typeof parser === 'function' ? await parser({} as never) : parser, target);
 }

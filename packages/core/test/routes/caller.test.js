@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { onCleanup, until } from '../../../../test/support/lifetime.js';
-import { createRouteCaller } from '../../dist/routes/caller.js';
+import { createRouteCaller } from '../../dist/call/routes/caller.js';
 
 const argument = (name, place) => ({
   from: 'argument',

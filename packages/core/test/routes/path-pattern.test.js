@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { createPathFiller } from '../../dist/routes/fill-path.js';
-import { findClashes } from '../../dist/routes/mounted-route.js';
+import { createPathFiller } from '../../dist/call/routes/fill-path.js';
+import { findClashes } from '../../dist/call/routes/mounted-route.js';
 
 const route = (path, more) => ({ verb: 'GET', path, label: path, ...more });
 

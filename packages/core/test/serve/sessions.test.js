@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { callerOf } from '../../dist/access/caller.js';
+import { callerOf } from '../../dist/serve/access/caller.js';
 import { createSessions } from '../../dist/serve/http/sessions.js';
-import { createMemoryStore } from '../../dist/store/memory-store.js';
+import { createMemoryStore } from '../../dist/serve/store/memory-store.js';
 import { onCleanup } from '../../../../test/support/lifetime.js';
 
 const HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ANSWER_MS, createStateSeal } from '../../dist/serve/questions/state.js';
-import { reusable, wireText } from '../../dist/serve/wire-text.js';
+import { reusable, wireText } from '../../dist/serve/fast-path/wire-text.js';
 
 const SEEDED = { seed: 6, numRuns: 200 };
 const asJson = (value) => JSON.parse(JSON.stringify(value));

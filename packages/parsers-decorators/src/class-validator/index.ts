@@ -1,6 +1,6 @@
 import { defineParser, type JsonSchema } from '@class2mcp/core';
 import { withKeywords } from '@class2mcp/core/internal/values';
-import { itemsOf, keywordsOf, membersOf } from './keywords.js';
+import { itemsOf, keywordsOf, membersOf } from './rule-keywords.js';
 import { type PropertyRules, rulesOf } from './registry.js';
 
 function schemaOf({ rules, optional }: PropertyRules, declared: JsonSchema): JsonSchema {

@@ -2,11 +2,11 @@ import type { MethodInfo, ParameterFacts, ParameterInfo, Parser } from '@class2m
 import { isRecord } from '@class2mcp/core/internal';
 import { type DocumentedInput, frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/routes';
 import route from '../route/index.js';
-import { type ApiSchema, keywordsOf } from './keywords.js';
-import { nestSwagger } from './nest-swagger.js';
+import { type ApiSchema, keywordsOf } from './to-json-schema.js';
+import { nestSwagger } from '../nest/swagger.js';
 import type { ApiParameter, Operation } from './operation.js';
-import { routingControllersOpenApi } from './routing-controllers-openapi.js';
-import { tsoa } from './tsoa.js';
+import { routingControllersOpenApi } from '../routing-controllers/openapi.js';
+import { tsoa } from '../tsoa/openapi.js';
 
 const LIBRARIES = [nestSwagger, routingControllersOpenApi, tsoa];
 

@@ -1,5 +1,5 @@
 import type { MethodInfo, ParameterInfo } from '@class2mcp/core';
-import type { ApiSchema } from './keywords.js';
+import type { ApiSchema } from './to-json-schema.js';
 
 /** A parameter, with the keywords of its `schema` beside its own. One with no name is the whole body or query. */
 export interface ApiParameter extends ApiSchema {

@@ -2,9 +2,9 @@ import type { JsonSchema, MethodFacts, MethodInfo, Parser } from '@class2mcp/cor
 import type { Framework } from '@class2mcp/core/internal';
 import { frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/routes';
 import type { FrameworkReader } from './framework.js';
-import { nest } from './nest.js';
-import { routingControllers } from './routing-controllers.js';
-import { tsoa } from './tsoa.js';
+import { nest } from '../nest/routes.js';
+import { routingControllers } from '../routing-controllers/routes.js';
+import { tsoa } from '../tsoa/routes.js';
 
 const READERS: Record<Framework, FrameworkReader> = { nest, 'routing-controllers': routingControllers, tsoa };
 

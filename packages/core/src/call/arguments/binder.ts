@@ -1,20 +1,20 @@
-import { argumentsOf, type Entry, type Parameter } from '../../model/catalog.js';
-import type { Awaitable } from '../../model/json.js';
-import { dereference, type ObjectShape, type TypeTable } from '../../model/shape.js';
+import { argumentsOf, type Entry, type Parameter } from '../../catalog/catalog.js';
+import type { Awaitable } from '../../api/json.js';
+import { dereference, type ObjectShape, type TypeTable } from '../../catalog/shape.js';
 import { createChecker, hasRules } from '../../schema/checker.js';
-import { explain } from '../../schema/explain.js';
+import { explain } from '../../schema/find-issues.js';
 import { formatIssues, type Issue, type Path, step } from '../../schema/issues.js';
 import { loadCompiler } from '../../schema/json-schema.js';
-import { ownValue } from '../../schema/meant.js';
+import { ownValue } from '../../schema/union-member.js';
 import { repair } from '../../schema/repair.js';
 import { containing } from '../../schema/type-graph.js';
 import { lazy } from '../awaitable.js';
-import type { CallContext } from '../context.js';
+import type { CallContext } from '../../api/context.js';
 import { InvalidArguments } from '../registry.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../class-facts.js';
 import { createHydrator } from './hydrate.js';
 import { Hydration } from './instance.js';
-import { createRuleCheck, inputShapes, transformedFields } from './rules.js';
+import { createRuleCheck, inputShapes, transformedFields } from '../../integrations/class-validator/rules.js';
 
 type Arguments = Record<string, unknown>;
 

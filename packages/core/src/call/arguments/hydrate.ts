@@ -1,10 +1,10 @@
-import { type Class, isRecord } from '../../model/json.js';
-import type { ObjectShape } from '../../model/shape.js';
+import { type Class, isRecord } from '../../api/json.js';
+import type { ObjectShape } from '../../catalog/shape.js';
 import { type Checker, isContainer, lazily, remember } from '../../schema/checker.js';
-import { meantMembers } from '../../schema/meant.js';
+import { meantMembers } from '../../schema/union-member.js';
 import { type AnyShape, containing, type Member, membersOf } from '../../schema/type-graph.js';
 import { isBase64, isBigintText, isDateText, isUrlText } from '../../schema/wire-forms.js';
-import { classOfValue, type Runtime } from '../runtime.js';
+import { classOfValue, type Runtime } from '../class-facts.js';
 import { type ClassPicker, type Hydrate, type Hydrator, planInstance } from './instance.js';
 
 const NEEDS_WORK = new Set(['date', 'bigint', 'bytes', 'url', 'set', 'map', 'undefined']);

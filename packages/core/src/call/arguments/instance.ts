@@ -1,12 +1,12 @@
-import type { Class } from '../../model/json.js';
-import type { ObjectShape, Shape } from '../../model/shape.js';
+import type { Class } from '../../api/json.js';
+import type { ObjectShape, Shape } from '../../catalog/shape.js';
 import { type Checker, Memo } from '../../schema/checker.js';
 import { formatPath, type Issue, type Path, step } from '../../schema/issues.js';
-import { ownValue } from '../../schema/meant.js';
+import { ownValue } from '../../schema/union-member.js';
 import type { AnyShape } from '../../schema/type-graph.js';
 import { InvalidArguments } from '../registry.js';
-import { put, type Runtime } from '../runtime.js';
-import type { PropertyRules } from '../transformer.js';
+import { put, type Runtime } from '../class-facts.js';
+import type { PropertyRules } from '../../integrations/class-transformer/rules.js';
 import { transformJson } from './text-transform.js';
 
 /** The state of one call's hydration. */

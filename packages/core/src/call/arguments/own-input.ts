@@ -1,6 +1,6 @@
-import type { ToolEntry } from '../../model/catalog.js';
-import type { JsonSchema } from '../../model/json.js';
-import type { Shape, TypeTable } from '../../model/shape.js';
+import type { ToolEntry } from '../../catalog/catalog.js';
+import type { JsonSchema } from '../../api/json.js';
+import type { Shape, TypeTable } from '../../catalog/shape.js';
 import { createChecker } from '../../schema/checker.js';
 import { outlineOf } from '../../schema/outline.js';
 import { toObjectRoot } from '../../schema/portable.js';

@@ -1,12 +1,12 @@
-import type { Entry } from '../../model/catalog.js';
-import type { Class, JsonSchema } from '../../model/json.js';
-import type { Field, ObjectShape, TypeTable } from '../../model/shape.js';
+import type { Entry } from '../../catalog/catalog.js';
+import type { Class, JsonSchema } from '../../api/json.js';
+import type { Field, ObjectShape, TypeTable } from '../../catalog/shape.js';
 import { schemaOfShape } from '../../schema/publish.js';
 import { reachable } from '../../schema/type-graph.js';
 import { lazy } from '../awaitable.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../class-facts.js';
 import { rootShape } from './binder.js';
-import { inputShapes, type RuleMetadata, rulesIn, validatorOf } from './rules.js';
+import { inputShapes, type RuleMetadata, rulesIn, validatorOf } from '../../integrations/class-validator/rules.js';
 
 /** The built-in rules that `undefined` can pass. */
 const TAKES_UNDEFINED = new Set(['isempty', 'equals', 'notequals', 'isin', 'isnotin']);

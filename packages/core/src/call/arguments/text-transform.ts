@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PropertyRules } from '../transformer.js';
+import type { PropertyRules } from '../../integrations/class-transformer/rules.js';
 
 type Transform = NonNullable<PropertyRules['transform']>;
 

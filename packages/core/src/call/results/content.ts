@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock, PromptMessage } from '@modelcontextprotocol/server';
-import { isRecord } from '../../model/json.js';
-import type { ProtocolType, Shape, TypeTable } from '../../model/shape.js';
+import { isRecord } from '../../api/json.js';
+import type { ProtocolType, Shape, TypeTable } from '../../catalog/shape.js';
 import { type Member, membersOf } from '../../schema/type-graph.js';
 import { toBase64 } from '../../schema/wire-forms.js';
 

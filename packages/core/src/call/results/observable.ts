@@ -1,4 +1,4 @@
-import type { CallContext } from '../context.js';
+import type { CallContext } from '../../api/context.js';
 
 interface Observable {
   subscribe(observer: { next(value: unknown): void; error(error: unknown): void; complete(): void }): {

@@ -1,7 +1,7 @@
-import { type Class, isRecord } from '../../model/json.js';
+import { type Class, isRecord } from '../../api/json.js';
 import { toBase64 } from '../../schema/wire-forms.js';
-import { classOfValue, put, type Runtime } from '../runtime.js';
-import type { ClassRules } from '../transformer.js';
+import { classOfValue, put, type Runtime } from '../class-facts.js';
+import type { ClassRules } from '../../integrations/class-transformer/rules.js';
 import { MAX_RESULT_DEPTH, Mismatch, tooDeep } from './mismatch.js';
 
 type Plain = Record<string, unknown>;

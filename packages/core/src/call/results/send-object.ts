@@ -1,11 +1,11 @@
-import { isRecord } from '../../model/json.js';
-import { ANY_OBJECT, type Field, type ObjectShape, type TypeTable } from '../../model/shape.js';
+import { isRecord } from '../../api/json.js';
+import { ANY_OBJECT, type Field, type ObjectShape, type TypeTable } from '../../catalog/shape.js';
 import type { Memo } from '../../schema/checker.js';
 import { kindOf } from '../../schema/issues.js';
 import { isAlwaysSent } from '../../schema/publish.js';
 import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { compilePattern } from '../../schema/wire-forms.js';
-import { put, type Runtime } from '../runtime.js';
+import { put, type Runtime } from '../class-facts.js';
 import { Mismatch } from './mismatch.js';
 import {
   entriesOf,

@@ -1,11 +1,11 @@
-import type { Leaf } from '../../model/shape.js';
+import type { Leaf } from '../../catalog/shape.js';
 import { isContainer, lazily, Memo, remember } from '../../schema/checker.js';
-import { expected } from '../../schema/explain.js';
+import { expected } from '../../schema/find-issues.js';
 import { kindOf } from '../../schema/issues.js';
-import { literalsOf } from '../../schema/meant.js';
+import { literalsOf } from '../../schema/union-member.js';
 import { type AnyShape, asRecord, type Member, membersOf } from '../../schema/type-graph.js';
 import { compilePattern, isBigintText, isDateText, isUrlText, toBase64 } from '../../schema/wire-forms.js';
-import { classOfValue, type Runtime } from '../runtime.js';
+import { classOfValue, type Runtime } from '../class-facts.js';
 import { MAX_RESULT_DEPTH, Mismatch, sending, tooDeep } from './mismatch.js';
 import { dateText, hasToJson, mapItems, propertyOf, toPlain } from './plain.js';
 import { planObject, type Send, type Trip } from './send-object.js';

@@ -1,15 +1,15 @@
 import { isSpecType, type Result } from '@modelcontextprotocol/server';
-import { callerOf } from '../../access/caller.js';
+import { callerOf } from '../access/caller.js';
 import type { Registry } from '../../call/registry.js';
-import { ProjectError } from '../../errors/problem.js';
-import type { Store } from '../../store/store.js';
+import { ProjectError } from '../../api/errors/problem.js';
+import type { Store } from '../../api/store.js';
 import type { Method } from '../dispatch/dispatcher.js';
 import { MODERN_VERSION } from '../dispatch/exchange.js';
-import type { Offer } from '../dispatch/offer.js';
+import type { Offer } from '../dispatch/served-registry.js';
 import { dropNullArguments } from '../null-arguments.js';
 import { featuresOf, METHODS, type Service } from '../sdk-server.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS, type Subscriptions } from '../subscriptions.js';
-import { asHost, exchangeOfHost, type Host, type RawHandler, type RawRequest } from './host.js';
+import { asHost, exchangeOfHost, type Host, type RawHandler, type RawRequest } from './attached-server.js';
 
 const SET_UP = {
   tools: 'setToolRequestHandlers',

@@ -1,6 +1,6 @@
 import type { AuthInfo, InputRequest } from '@modelcontextprotocol/server';
-import type { Caller } from '../../access/caller.js';
-import { type CallContext, McpContext } from '../../call/context.js';
+import type { Caller } from '../access/caller.js';
+import { type CallContext, McpContext } from '../../api/context.js';
 import type { Exchange } from './exchange.js';
 
 /** Resolves to the checked answer, or never. */

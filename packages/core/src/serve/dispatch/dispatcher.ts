@@ -6,20 +6,20 @@ import {
   ResourceNotFoundError,
   type Result,
 } from '@modelcontextprotocol/server';
-import { type Access, accessTo, entriesFor, type GuardedEntry } from '../../access/visibility.js';
+import { type Access, accessTo, entriesFor, type GuardedEntry } from '../access/visibility.js';
 import type { Registry, ResourceOperation } from '../../call/registry.js';
-import type { ServeOptions } from '../../config/options.js';
-import { withinTime } from '../../limits/time.js';
-import type { Awaitable } from '../../model/json.js';
-import { unknownInnerTool } from '../../search/call-tool.js';
-import type { SearchOptions } from '../../search/search-tools.js';
-import { logFailure } from '../../telemetry/failure-log.js';
+import type { ServeOptions } from '../../api/options/options.js';
+import { withinTime } from '../limits/time.js';
+import type { Awaitable } from '../../api/json.js';
+import { unknownInnerTool } from '../search/call-tool.js';
+import type { SearchOptions } from '../search/search-tools.js';
+import { logFailure } from '../telemetry/failure-log.js';
 import { isTemplate } from '../listing.js';
 import { RoundContext } from './context.js';
 import type { Exchange } from './exchange.js';
 import { asProtocolError, invalidParams, judge } from './failures.js';
 import { createInFlight, type InFlight } from './in-flight.js';
-import { createOffer, type Offer } from './offer.js';
+import { createOffer, type Offer } from './served-registry.js';
 import { createPipeline } from './pipeline.js';
 import type { Policy } from './round.js';
 

@@ -1,5 +1,5 @@
 import type { ClientCapabilities, InputRequest, LoggingLevel } from '@modelcontextprotocol/server';
-import type { Caller } from '../../access/caller.js';
+import type { Caller } from '../access/caller.js';
 import type { Era } from '../../call/registry.js';
 
 /** The first revision of the `modern` era. Revisions are dates, so they compare as text. */

@@ -1,10 +1,10 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import type { Caller } from '../../access/caller.js';
-import type { EntryName, ServeOptions } from '../../config/options.js';
-import { messageOf } from '../../errors/problem.js';
-import { isToolError } from '../../errors/tool-error.js';
-import { LimitExceeded } from '../../limits/limits.js';
-import { logFailure } from '../../telemetry/failure-log.js';
+import type { Caller } from '../access/caller.js';
+import type { EntryName, ServeOptions } from '../../api/options/options.js';
+import { messageOf } from '../../api/errors/problem.js';
+import { isToolError } from '../../api/errors/tool-error.js';
+import { LimitExceeded } from '../limits/limits.js';
+import { logFailure } from '../telemetry/failure-log.js';
 import { clientErrorMessage } from './framework-errors.js';
 
 /** Ends a request with the protocol's own error. Any other `ProtocolError` came from the user's code, and is masked. */

@@ -1,4 +1,4 @@
-import { isRecord } from '../../model/json.js';
+import { isRecord } from '../../api/json.js';
 
 type Thrown = Record<string, unknown>;
 type Reading = { status: unknown; detail: unknown } | false;

@@ -1,5 +1,5 @@
-import type { Middleware } from '../../config/options.js';
-import { type Awaitable, isRecord } from '../../model/json.js';
+import type { Middleware } from '../../api/options/options.js';
+import { type Awaitable, isRecord } from '../../api/json.js';
 
 type Call = Parameters<Middleware>[0];
 type Result = Awaited<ReturnType<Middleware>>;

@@ -4,8 +4,8 @@ import {
   type InputRequiredResult,
   MissingRequiredClientCapabilityError,
 } from '@modelcontextprotocol/server';
-import { checkResultSize } from '../../limits/result-size.js';
-import { logFailure } from '../../telemetry/failure-log.js';
+import { checkResultSize } from '../limits/result-size.js';
+import { logFailure } from '../telemetry/failure-log.js';
 import { missingCapability } from '../questions/capabilities.js';
 import { ANSWER_MS } from '../questions/state.js';
 import type { Exchange } from './exchange.js';

@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { warnIfPublic } from '../../access/hosts.js';
-import { jsonReply, type Reply } from '../../access/reply.js';
+import { warnIfPublic } from '../access/hosts.js';
+import { jsonReply, type Reply } from '../access/reply.js';
 import type { ExtraRoute, ListenOptions } from '../contract.js';
 import type { Service } from '../sdk-server.js';
-import { createFront, type FrontOptions } from './front.js';
+import { createFront, type FrontOptions } from './endpoint.js';
 import { type Listener, openListener } from './listener.js';
 import { fromNode, sendToNode } from './node-exchange.js';
 import { MCP_PATH, pathOf } from './paths.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6, Server as NetServer, type Socket } from 'node:net';
-import { messageOf, ProjectError } from '../../errors/problem.js';
+import { messageOf, ProjectError } from '../../api/errors/problem.js';
 
 /** Longer than the 60 s for which load balancers commonly keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 65_000;

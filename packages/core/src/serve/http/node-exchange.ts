@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { readNodeBody } from '../../limits/http-body.js';
-import { messageTooLarge, type ResolvedLimits } from '../../limits/limits.js';
+import { readNodeBody } from '../limits/http-body.js';
+import { messageTooLarge, type ResolvedLimits } from '../limits/limits.js';
 import { type HostRequest, pathOf } from './paths.js';
 import { type Answer, type HttpRequest, isWeb } from './request.js';
 

@@ -1,5 +1,5 @@
-import type { GateRequest } from '../../access/gate.js';
-import type { Reply } from '../../access/reply.js';
+import type { GateRequest } from '../access/gate.js';
+import type { Reply } from '../access/reply.js';
 
 /** A Node or a web request. Web objects are slow to make, so each is made only when it is asked for. */
 export interface HttpRequest extends GateRequest {

@@ -1,10 +1,10 @@
-import type { Gate } from '../../access/gate.js';
-import type { Reply } from '../../access/reply.js';
-import { type GuardedEntry, hasScopes } from '../../access/visibility.js';
-import { isRecord } from '../../model/json.js';
+import type { Gate } from '../access/gate.js';
+import type { Reply } from '../access/reply.js';
+import { type GuardedEntry, hasScopes } from '../access/visibility.js';
+import { isRecord } from '../../api/json.js';
 import type { Dispatcher } from '../dispatch/dispatcher.js';
 import type { Origin } from '../dispatch/exchange.js';
-import type { Offer } from '../dispatch/offer.js';
+import type { Offer } from '../dispatch/served-registry.js';
 
 const MAX_WATCHED = 1000;
 

@@ -5,7 +5,7 @@ import {
   Server,
   type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
-import type { JsonSchema } from '../../model/json.js';
+import type { JsonSchema } from '../../api/json.js';
 import type { Origin } from '../dispatch/exchange.js';
 import { installHandlers, type OriginOf, serverArguments, type Service } from '../sdk-server.js';
 

@@ -4,8 +4,8 @@ import {
   isSpecType,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
-import type { Caller } from '../../access/caller.js';
-import { rpcRefusal } from '../../access/reply.js';
+import type { Caller } from '../access/caller.js';
+import { rpcRefusal } from '../access/reply.js';
 import { createLastingServer } from '../connection.js';
 import { MODERN_VERSION } from '../dispatch/exchange.js';
 import type { Service } from '../sdk-server.js';

@@ -1,5 +1,5 @@
-import { readWebBody } from '../../limits/http-body.js';
-import type { ResolvedLimits } from '../../limits/limits.js';
+import { readWebBody } from '../limits/http-body.js';
+import type { ResolvedLimits } from '../limits/limits.js';
 import { type Answer, type HttpRequest, isWeb } from './request.js';
 
 export function fromWeb(request: Request, limits: ResolvedLimits): HttpRequest {

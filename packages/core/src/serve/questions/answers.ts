@@ -1,5 +1,5 @@
 import { type InputRequest, isSpecType } from '@modelcontextprotocol/server';
-import type { JsonSchema } from '../../model/json.js';
+import type { JsonSchema } from '../../api/json.js';
 import { checkJsonSchema } from '../../schema/json-schema.js';
 
 export type Checked = { answer: unknown } | { problems: string[] };

@@ -1,7 +1,7 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
 import type { ToolOperation } from '../../call/registry.js';
-import { isRecord } from '../../model/json.js';
-import type { Store } from '../../store/store.js';
+import { isRecord } from '../../api/json.js';
+import type { Store } from '../../api/store.js';
 import { Refusal } from '../dispatch/failures.js';
 import { ANSWER_MS, type RoundState } from './state.js';
 

@@ -1,6 +1,6 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import { warn } from '../../errors/problem.js';
-import { isRecord } from '../../model/json.js';
+import { warn } from '../../api/errors/problem.js';
+import { isRecord } from '../../api/json.js';
 
 /** How long a person has to answer. */
 export const ANSWER_MS = 600_000;

@@ -1,7 +1,7 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { isRecord } from '../../model/json.js';
+import { isRecord } from '../../api/json.js';
 
 export type WriteProtocol = (text: string, done?: (error?: Error | null) => void) => boolean;
 

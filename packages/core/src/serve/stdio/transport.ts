@@ -1,12 +1,12 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { INVALID_REQUEST, isSpecType, PARSE_ERROR } from '@modelcontextprotocol/server';
-import { LOCAL_CALLER } from '../../access/caller.js';
-import type { ResolvedLimits } from '../../limits/limits.js';
-import { createLineReader } from '../../limits/stdio-lines.js';
-import { isRecord } from '../../model/json.js';
-import { logFailure } from '../../telemetry/failure-log.js';
+import { LOCAL_CALLER } from '../access/caller.js';
+import type { ResolvedLimits } from '../limits/limits.js';
+import { createLineReader } from '../limits/stdio-lines.js';
+import { isRecord } from '../../api/json.js';
+import { logFailure } from '../telemetry/failure-log.js';
 import { dropNullArguments } from '../null-arguments.js';
-import { wireText } from '../wire-text.js';
+import { wireText } from '../fast-path/wire-text.js';
 import { guardStdout } from './stdout-guard.js';
 
 export interface StdioTransport extends Transport {

@@ -1,0 +1,107 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { Location } from '../api/errors/problem.js';
+import type { Class } from '../api/json.js';
+import type { Libraries } from './libraries.js';
+import type { KnownRoute, RouteCall, RoutePlace } from './route.js';
+import { dereference, type Field, type ObjectShape, type Ref, type Shape, type TypeTable } from './shape.js';
+
+/** The format of `CatalogData`. Users store it, so a change needs a new number and a reader for the old ones. */
+export const CATALOG_FORMAT = 1;
+
+/** Where one parameter of a method gets its value. On a route: one part of the request. */
+export type Parameter =
+  /** One argument. With `rest`, an array that is spread. */
+  | { from: 'argument'; field: Field; rest?: true; place?: RoutePlace }
+  /** An object whose fields are arguments. With `optional`, it is left out when none of them is given. */
+  | { from: 'flattened'; object: Ref; optional?: true; place?: RoutePlace }
+  /** All the arguments, as the tool's own `input` schema parses them. `shape` is the parameter's type, if it has one. */
+  | { from: 'input'; shape?: Shape }
+  | { from: 'context' }
+  | { from: 'signal' }
+  /** An optional parameter that is not offered. */
+  | { from: 'nothing' };
+
+interface MethodEntry {
+  /** The served class: its place in `classes`. */
+  class: number;
+  method: string;
+  static?: true;
+  /** `Class.method`, as the source has it. A minifier renames the class itself. */
+  label: string;
+  parameters: Parameter[];
+}
+
+interface NamedEntry extends MethodEntry {
+  name: string;
+  title?: string;
+  description: string;
+  /** The awaited result, or an Observable's item. `any` where it is not known, or where `output` or `convert` rules. */
+  result: Shape;
+}
+
+export interface ToolEntry extends NamedEntry {
+  kind: 'tool';
+  annotations?: ToolAnnotations;
+  route?: RouteCall;
+}
+
+export interface ResourceEntry extends NamedEntry {
+  kind: 'resource';
+  /** A URI, or a template each of whose variables is an argument. */
+  uri: string;
+}
+
+export interface PromptEntry extends NamedEntry {
+  kind: 'prompt';
+}
+
+/** Its one `argument` parameter, if it has one, takes the typed text. */
+export interface CompletionEntry extends MethodEntry {
+  kind: 'completion';
+  target: { prompt: string } | { uri: string };
+  argument: string;
+}
+
+export type Entry = ToolEntry | ResourceEntry | PromptEntry | CompletionEntry;
+
+/** What is known of a class besides the class itself. */
+export interface ClassEntry {
+  name: string;
+  /** The source shows this library's decorators on it, so the library's registry must know the class. */
+  uses?: ('class-validator' | 'class-transformer')[];
+  /** Its constructor has parameters, and needs none of them. A `?` leaves no trace at run time. */
+  optionalArguments?: true;
+  /** A digest of its marks and served methods, to notice a catalog that has gone stale. */
+  digest?: string;
+}
+
+/** The JSON part of a catalog. */
+export interface CatalogData {
+  identity: { name: string; version: string; instructions?: string };
+  /** A digest of each option that shaped the entries. */
+  fixed: Record<string, unknown>;
+  /** The other options that the config set, which a server started from the catalog must be given again. */
+  configured: string[];
+  classes: ClassEntry[];
+  types: (ObjectShape | Shape)[];
+  entries: Entry[];
+  routes: KnownRoute[];
+}
+
+/** All that the describe half hands to the run half. */
+export interface OpenCatalog {
+  data: CatalogData;
+  /** In step with `data.classes`. */
+  classes: Class[];
+  libraries: Libraries;
+  /** For errors, in step with `data.classes` and `data.entries`. A built catalog has none: an edit would outdate it. */
+  locations?: Record<'classes' | 'entries', (Location | undefined)[]>;
+}
+
+/** The top-level arguments of an entry, in order. */
+export function argumentsOf(entry: Entry, types: TypeTable): Field[] {
+  return entry.parameters.flatMap((parameter) => {
+    if (parameter.from === 'argument') return [parameter.field];
+    return parameter.from === 'flattened' ? (dereference(parameter.object, types) as ObjectShape).fields : [];
+  });
+}

@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import { ProjectError } from '../../api/errors/problem.js';
+import { CATALOG_FORMAT, type CatalogData, type OpenCatalog } from '../../catalog/catalog.js';
+import { LIBRARY_MODULES } from '../../catalog/libraries.js';
+import type { SourceProject } from '../source.js';
+import type { ClassTable, Reached } from '../types/classes.js';
+import { workspaceImport } from './workspace-import.js';
+
+/** The first line of the module, by which `build` knows a file that it may replace. */
+export const MODULE_HEADER = '// Written by class2mcp build. Do not edit: build it again.';
+
+/** One entry or type a line, so that a change to one tool is a change to one line. */
+function dataText(data: CatalogData): string {
+  const members = Object.entries(data).map(([key, value]: [string, unknown]) => {
+    const lines = Array.isArray(value) && value.length > 0 && value.map((item) => JSON.stringify(item));
+    return `"${key}":${lines ? `[\n${lines.join(',\n')}\n]` : JSON.stringify(value)}`;
+  });
+  return `{\n${members.join(',\n')}\n}`.replaceAll(/[\\`]|\$(?=\{)/g, String.raw`\$&`);
+}
+
+function isResolvable(specifier: string, from: string): boolean {
+  try {
+    return !!createRequire(from).resolve(specifier);
+  } catch {
+    return false;
+  }
+}
+
+async function importOf({ declared }: Reached, name: string, source: SourceProject, file: string): Promise<string> {
+  const { exportName, location } = declared;
+  if (!exportName) {
+    const message = 'A catalog imports its classes, and this one is not exported.';
+    throw new ProjectError({ code: 'not-exported', location, subject: declared.name, message, fix: 'Export it.' });
+  }
+  const binding = exportName === 'default' ? name : `{ ${exportName} as ${name} }`;
+  const specifier = (await workspaceImport(declared, file, source)) ?? source.importSpecifier(declared, file);
+  return `import ${binding} from ${JSON.stringify(specifier)};`;
+}
+
+/** The text of the module at `file` whose default export is the catalog. */
+export async function writeModule(
+  catalog: OpenCatalog,
+  table: ClassTable,
+  source: SourceProject,
+  file: string,
+): Promise<string> {
+  const reached = table.listed;
+  const places = new Map(reached.map((each, index) => [each, index]));
+  const classes = reached.map(({ via }, index) =>
+    via ? JSON.stringify([places.get(via.from), via.step]) : `c${index}`,
+  );
+  const used = new Set<string>(catalog.data.classes.flatMap(({ uses = [] }) => uses));
+  // One that only another package has loaded may be out of this file's reach, and then no class of the user's needs it.
+  const libraries = Object.entries(LIBRARY_MODULES).filter(
+    ([key, specifier]) => key in catalog.libraries && (used.has(specifier) || isResolvable(specifier, file)),
+  );
+  const imports: string[] = [];
+  for (const each of table.inRunOrder().filter(({ via }) => !via)) {
+    imports.push(await importOf(each, `c${places.get(each)}`, source, file));
+  }
+  return [
+    MODULE_HEADER,
+    '/* eslint-disable */',
+    '// @ts-nocheck',
+    'import "@class2mcp/core";',
+    'import type { Catalog } from "@class2mcp/core";',
+    ...libraries.map(([key, specifier]) => `import * as ${key} from "${specifier}";`),
+    ...imports,
+    '',
+    '// prettier-ignore',
+    'const catalog: Catalog = {',
+    `  format: ${CATALOG_FORMAT},`,
+    `  classes: [${classes.join(', ')}],`,
+    `  libraries: { ${libraries.map(([key]) => key).join(', ')} },`,
+    `  data: \`${dataText(catalog.data)}\`,`,
+    '};',
+    '',
+    'export default catalog;',
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,45 @@
+import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { Entry } from '../../catalog/catalog.js';
+import { addAnswer, winner } from '../plugins/chain.js';
+import { toolScanOf } from '../select/exposure.js';
+import { classNameOf, defaultName, nameInWords } from './naming.js';
+import { describeSignature } from './parameters.js';
+import type { Selected } from '../select/select.js';
+import type { ReadSignature } from './signature.js';
+import type { Shapes } from '../types/shapes.js';
+import type { Work } from '../state.js';
+
+/** An entry, and the method that it came from. */
+export interface Described {
+  entry: Entry;
+  selected: Selected;
+}
+
+function annotationsOf({ answers }: Selected): ToolAnnotations | undefined {
+  const keys = [...answers.fields.keys()].filter((key) => key.startsWith('annotations.')).toSorted();
+  const pairs = keys.map((key) => [key.slice('annotations.'.length), winner(answers, key)]);
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
+/** The entry of a selected method, with its class still to be numbered. Throws if it cannot be described. */
+export function describeEntry(selected: Selected, signature: ReadSignature, shapes: Shapes, work: Work): Entry {
+  const { kind, declared, method, label, record, answers } = selected;
+  const { parameters, result, route } = describeSignature(selected, signature, shapes);
+  const bound = { class: -1, method: method.name, ...(method.static && { static: true as const }), label, parameters };
+  if (kind === 'completion') {
+    const { argument, ...target } = record.completions![0]!;
+    return { kind, target, argument, ...bound };
+  }
+  const naming = { naming: work.options.naming, prefix: toolScanOf(selected)?.prefix };
+  addAnswer(answers.fields, 'name', 'signature', defaultName(classNameOf(declared), method.name, naming));
+  addAnswer(answers.fields, 'description', 'signature', nameInWords(method.name));
+  const named = {
+    name: winner<string>(answers, 'name')!,
+    title: winner<string>(answers, 'title'),
+    description: winner<string>(answers, 'description')!,
+    ...bound,
+    result,
+  };
+  if (kind === 'resource') return { kind, uri: record.resource!.uri, ...named };
+  return kind === 'prompt' ? { kind, ...named } : { kind, ...named, annotations: annotationsOf(selected), route };
+}

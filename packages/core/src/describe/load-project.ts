@@ -1,0 +1,136 @@
+import { relative, sep } from 'node:path';
+import { fixedOptions } from '../catalog/digest.js';
+import { openCatalog } from '../catalog/open-catalog.js';
+import type { McpAppOptions } from '../api/options/options.js';
+import { type Problem, ProjectError, warn } from '../api/errors/problem.js';
+import type { CatalogData, OpenCatalog } from '../catalog/catalog.js';
+import type { SourceProject } from './source.js';
+import { describe, type Description, distinct } from './describe.js';
+import { createFilters } from './select/filters.js';
+import { findOffers, loadChains, loadSourceReader } from './plugins/load-chains.js';
+import { findHome, type Home, importNatively, readSettings, type Settings } from './config/project-config.js';
+import type { Work } from './state.js';
+import { writeModule } from './build/write-module.js';
+
+export interface LoadOptions {
+  /** The file that `--config` names. */
+  config?: string;
+  /** A package.json whose parsers are there even if the project does not depend on them. */
+  offeredBy?: string;
+  /** `source` always runs the TypeScript files, never compiled output. */
+  run?: 'source' | 'auto';
+  /** Describes the classes even if the config has `catalog` or `enabled: false`. */
+  always?: boolean;
+  /** Stops once the options are known. */
+  optionsOnly?: boolean;
+  /** A project with nothing to serve is no error. */
+  mayBeEmpty?: boolean;
+  /** Gives a route's entry its declared result. Not for serving, since interceptors reshape responses. */
+  routeResults?: boolean;
+  /** Writes the catalog as the text of a module at this absolute path. */
+  moduleAt?: string;
+  /** By default, a warning goes to stderr. */
+  onWarning?(this: void, warning: Problem): void;
+}
+
+export interface LoadedProject {
+  /** The config's, with code's over them. */
+  options: McpAppOptions;
+  identity: CatalogData['identity'];
+  /** None with `enabled: false`. */
+  catalog?: OpenCatalog;
+  /** None unless the classes were described. */
+  explain?: Description['explain'];
+  module?: string;
+  root: string;
+  configFile?: string;
+}
+
+const IDENTITY = ['name', 'version', 'instructions', 'catalog'];
+
+function headerOf(home: Home, settings: Settings): Pick<CatalogData, 'identity' | 'fixed' | 'configured'> {
+  const { configured, written, options } = settings;
+  const own = (key: string): string | undefined => {
+    const value = home.manifest?.value[key];
+    return typeof value === 'string' && value ? value : undefined;
+  };
+  const { name = own('name') ?? 'class2mcp', version = own('version') ?? '0.0.0', instructions } = written;
+  // However the command line spells its paths, the catalog must come out the same.
+  const paths = options.scan?.map((path) => relative(home.root, path).replaceAll(sep, '/') || '.');
+  const fixed = fixedOptions({ ...written, scan: configured.scan ?? paths });
+  // The catalog imports the classes among `services`. An instance can only be given again.
+  const isImported = (key: string): boolean =>
+    key === 'services' && configured.services!.every((service) => typeof service === 'function');
+  const others = Object.keys(configured).filter((key) => !(key in fixed || IDENTITY.includes(key) || isImported(key)));
+  return { identity: { name, version, instructions }, fixed, configured: others.toSorted() };
+}
+
+function nothingToServe({ options, skipped }: Work): ProjectError {
+  if (!options.scan?.length && !options.services?.length) {
+    const fix = 'Name a folder, as in "class2mcp serve src", or set the "scan" or "services" option.';
+    return new ProjectError({ code: 'no-tools', message: 'Nothing says where the classes are.', fix });
+  }
+  const why = skipped.length > 0 ? ' class2mcp explain says why each method was left out.' : '';
+  const fix = `Put @McpTool() on a method of an exported class, or set the "expose" option.${why}`;
+  return new ProjectError({ code: 'no-tools', message: 'There are no tools, resources or prompts.', fix });
+}
+
+async function describeProject(
+  work: Work,
+  header: Parameters<typeof describe>[1],
+  how: LoadOptions,
+): Promise<Pick<LoadedProject, 'catalog' | 'explain' | 'module'>> {
+  if (!work.chains.plugins.some(({ id }) => id === 'mcptool')) {
+    const message = 'The parser "mcptool" is not installed, so the wording in @McpTool and @McpArg is not read.';
+    work.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });
+  }
+  try {
+    const { catalog, classes, explain } = await describe(work, header);
+    if (catalog.data.entries.length === 0 && !how.mayBeEmpty) throw nothingToServe(work);
+    const module = how.moduleAt && (await writeModule(catalog, classes, work.source!, how.moduleAt));
+    return { catalog, explain, module };
+  } finally {
+    for (const warning of distinct(work.warnings)) (how.onWarning ?? warn)(warning);
+  }
+}
+
+/** The describe half, from start to end: the config, the plugins, the classes, the catalog. */
+export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): Promise<LoadedProject> {
+  const home = await findHome(how.config, code.scan?.[0] ?? (how.offeredBy ? undefined : process.argv[1]));
+  const offers = findOffers(home, how.offeredBy);
+  const reader = await loadSourceReader(offers);
+  const open = (tsconfig: string | undefined): SourceProject | undefined =>
+    reader?.openProject({ root: home.root, tsconfig, run: how.run ?? 'auto' });
+  let source = open(undefined);
+  const importFile = reader ? (file: string) => source!.importFile(file) : importNatively;
+  try {
+    const settings = await readSettings(home, code, importFile);
+    const { options } = settings;
+    const header = headerOf(home, settings);
+    const project = { options, identity: header.identity, root: home.root, configFile: home.config?.file };
+    if (how.optionsOnly || (options.enabled === false && !how.always)) return project;
+    if (options.catalog && !how.always) {
+      const catalog = openCatalog(options.catalog, settings.written);
+      return { ...project, catalog, identity: catalog.data.identity };
+    }
+    if (options.tsconfig) {
+      await source?.close();
+      source = open(options.tsconfig);
+    }
+    const chains = await loadChains(offers, settings, importFile);
+    const work: Work = {
+      root: home.root,
+      options,
+      chains,
+      filters: createFilters(options),
+      source,
+      routeResults: how.routeResults,
+      problems: [],
+      warnings: [],
+      skipped: [],
+    };
+    return { ...project, ...(await describeProject(work, header, how)) };
+  } finally {
+    await source?.close();
+  }
+}

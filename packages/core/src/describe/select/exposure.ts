@@ -1,0 +1,120 @@
+import type { ToolScanOptions } from '../../api/decorators/options.js';
+import { lineage, type MemberRecord, ownRecord } from '../../api/decorators/records.js';
+import type { Class } from '../../api/json.js';
+import { type Answers, sayExposed } from '../plugins/chain.js';
+import type { SourceMethod } from '../source.js';
+import type { Candidate } from './candidates.js';
+import { globMatcher } from './filters.js';
+import { hasMarkOf, hasTag, overridden, showsIgnore, sourceLineage } from './marks.js';
+import type { Work } from '../state.js';
+
+/** A method of a running class. */
+export interface Member extends Candidate {
+  method: SourceMethod;
+  record: MemberRecord;
+  /** `Class.method`. */
+  label: string;
+}
+
+/** What makes a method a tool, or why it is none. */
+export type Verdict = { by: string; swept?: true } | { reason: string };
+
+const HOOKS = new Set(
+  `constructor toJSON toString toLocaleString valueOf
+  onModuleInit onModuleDestroy onApplicationBootstrap beforeApplicationShutdown onApplicationShutdown
+  afterInit handleConnection handleDisconnect
+  $onInit $onDestroy $beforeInit $afterInit $beforeRoutesInit $afterRoutesInit $beforeListen $afterListen $onReady
+  ngOnInit ngOnDestroy`.split(/\s+/),
+);
+/** Containers call these on what they have made. With a parameter, one is an ordinary method. */
+const DISPOSERS = new Set(['destroy', 'dispose']);
+const HOOK_DECORATORS =
+  /^(post_?construct|pre_?destroy|(before|after)(load|insert|create|save|update|upsert|(soft)?remove|recover|delete|destroy))$/i;
+const HIDING_TAGS = ['deprecated', 'internal', 'private', 'protected', 'hidden', 'ignore'];
+const PLATFORM = /[\\/]node_modules[\\/](@types[\\/]node|@?typescript)[\\/]|[\\/]lib\.[\w.]+\.d\.ts$/;
+
+function declares(target: Class, name: string): boolean {
+  return Object.hasOwn(target.prototype, name) || !!ownRecord(target)?.members.has(name);
+}
+
+function matchesName(globs: string[] | undefined, { name }: SourceMethod): boolean {
+  return !!globs && globMatcher(globs)(name).length > 0;
+}
+
+/** `@McpIgnore` and `exclude`, which nothing overrules. */
+export function vetoOf(member: Member, { filters }: Work): string | undefined {
+  const { owner, declared, method, record, label } = member;
+  const glob = filters.excludes(label) ?? filters.excludes(`${method.declaredIn.name}.${method.name}`);
+  if (record.ignore || overridden(method).some(showsIgnore)) return 'It is marked @McpIgnore.';
+  const declaring = lineage(owner).find((each) => declares(each, method.name)) ?? owner;
+  const isIgnored = [owner, declaring].some((each) => ownRecord(each)?.ignore);
+  if (isIgnored || [declared, method.declaredIn].some(showsIgnore)) return 'Its class is marked @McpIgnore.';
+  if (glob) return `It matches "${glob}" in the "exclude" option.`;
+  return matchesName(toolScanOf(member)?.exclude, method) ? `It matches @ToolScan's "exclude".` : undefined;
+}
+
+/**
+ * The nearest `@ToolScan`. On a base class it covers that class's methods, and none that a subclass adds. One that has no
+ * `exclude` keeps that of its base, so that a new prefix cannot open what was shut.
+ */
+export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions | undefined {
+  const marked = lineage(owner).find((each) => ownRecord(each)?.scan);
+  if (!marked) return undefined;
+  const isCovered =
+    marked === owner ||
+    method.name in marked.prototype ||
+    sourceLineage(declared.base).some(
+      (base) => base.name === marked.name && base.methods().some(({ name }) => name === method.name),
+    );
+  const exclude = lineage(marked)
+    .map((each) => ownRecord(each)?.scan?.exclude)
+    .find(Boolean);
+  return isCovered ? { ...ownRecord(marked)!.scan, exclude } : undefined;
+}
+
+/** Why a method that bears no mark of its own is no part of what its class offers. */
+function unfitness({ owner, declared, method }: Member): string | undefined {
+  if (method.visibility !== 'public') return `It is ${method.visibility}.`;
+  if (method.static) return 'It is static.';
+  if (method.kind === 'accessor') return 'It is an accessor.';
+  const isDisposer = DISPOSERS.has(method.name) && owner.prototype[method.name]?.length === 0 && !method.decorators[0];
+  if (isDisposer || HOOKS.has(method.name) || method.decorators.some(({ name }) => HOOK_DECORATORS.test(name))) {
+    return 'It is a hook of the language or of a framework.';
+  }
+  if (PLATFORM.test(method.location?.file ?? '')) return 'It is inherited from a class of Node or of the language.';
+  const tag = HIDING_TAGS.find((name) => hasTag(method, name) || hasTag(declared, name));
+  return tag && `It is @${tag}.`;
+}
+
+function sweep(member: Member, isRoute: boolean, { options, filters }: Work): Verdict {
+  const { method, label } = member;
+  const scan = toolScanOf(member);
+  const isExposed = options.expose === 'public' || (options.expose === 'routes' && isRoute);
+  if (!scan && !isExposed) return { reason: 'It has no mark, and no sweep covers it.' };
+  const isIncluded = filters.includes(label);
+  const reason =
+    unfitness(member) ??
+    (method.kind === 'property' && !isRoute ? 'It is a property, and has no mark.' : undefined) ??
+    (scan?.include && !matchesName(scan.include, method) ? `It is not in @ToolScan's "include".` : undefined) ??
+    (isIncluded ? undefined : 'It is not in the "include" option.');
+  return reason ? { reason } : { by: scan ? '@ToolScan' : `expose: '${options.expose}'`, swept: true };
+}
+
+/** Our own marks of a tool. */
+export function toolMarkOf({ method, record }: Member): string | undefined {
+  if (record.mcpTool) return '@McpTool';
+  if (record.tool) return '@Tool';
+  return overridden(method).some((each) => hasTag(each, 'mcpTool')) ? '@mcpTool' : undefined;
+}
+
+/** For a method with none of our marks: the parsers decide, whatever their order, and then the sweeps. */
+export function judge(member: Member, answers: Answers, isRoute: boolean, work: Work): Verdict {
+  const [against] = sayExposed(answers, false);
+  if (against) return { reason: `The parser "${against.id}" keeps it out.` };
+  const backers = sayExposed(answers, true);
+  if (backers.length === 0) return sweep(member, isRoute, work);
+  // A parser cannot see that a method is private, so a mark on the class must not open it.
+  const marker = backers.find(({ parser }) => hasMarkOf(parser, member.method));
+  const reason = marker && member.method.kind !== 'accessor' ? undefined : unfitness(member);
+  return reason ? { reason } : { by: `the parser "${(marker ?? backers[0]!).id}"` };
+}

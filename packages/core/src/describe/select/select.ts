@@ -1,0 +1,121 @@
+import { lineage, type MemberRecord, memberRecord, ownRecord } from '../../api/decorators/records.js';
+import { isProjectError, type Problem } from '../../api/errors/problem.js';
+import type { Entry } from '../../catalog/catalog.js';
+import { type Answers, askOfMethod } from '../plugins/chain.js';
+import type { Source } from '../../api/parser.js';
+import type { InternalMethodInfo } from '../plugins/own-records.js';
+import type { Candidate } from './candidates.js';
+import { judge, type Member, toolMarkOf, vetoOf } from './exposure.js';
+import { memberMarkProblems, scanProblems } from './mark-options.js';
+import type { RouteDescriber, ServedRoute } from '../routes/index.js';
+import type { Work } from '../state.js';
+
+/** A method that is to become an entry. One with several marks is selected once for each. */
+export interface Selected extends Member {
+  kind: Entry['kind'];
+  info: InternalMethodInfo;
+  answers: Answers;
+  /** What exposes it, in words. */
+  by: string;
+  swept?: true;
+  route?: ServedRoute;
+}
+
+export function sourceOf({ doc, decorators, location }: Source): Source {
+  return { doc, decorators, location };
+}
+
+export function methodInfo({ owner, declared, method }: Member, record: MemberRecord): InternalMethodInfo {
+  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record };
+}
+
+export function membersOf(candidate: Candidate): Member[] {
+  const { owner, declared } = candidate;
+  return declared.methods().map((method) => {
+    const record = memberRecord(owner, method.name, method.static);
+    return { ...candidate, method, record, label: `${declared.name}.${method.name}` };
+  });
+}
+
+/** A marked method that fails stops the start. A swept one is skipped, with a warning. */
+export function reject({ method, label, swept }: Member & { swept?: true }, problems: Problem[], work: Work): void {
+  const placed = problems.map((problem) => ({ location: method.location, subject: label, ...problem }));
+  if (!swept) return void work.problems.push(...placed);
+  work.warnings.push(...placed.map((problem) => ({ ...problem, message: `Skipped. ${problem.message}` })));
+  work.skipped.push({ method: label, location: method.location, reason: placed[0]!.message });
+}
+
+/** Each of our marks, with the record that the parsers see for it. */
+function ourMarks(member: Member): { kind: Entry['kind']; by: string; record: MemberRecord }[] {
+  const { mcpTool, tool, resource, prompt, completions, ...rest } = member.record;
+  const by = toolMarkOf(member);
+  return [
+    by && { kind: 'tool' as const, by, record: { ...rest, mcpTool, tool } },
+    resource && { kind: 'resource' as const, by: '@McpResource', record: { ...rest, resource } },
+    prompt && { kind: 'prompt' as const, by: '@McpPrompt', record: { ...rest, prompt } },
+    ...(completions ?? []).map((one) => ({
+      kind: 'completion' as const,
+      by: '@McpComplete',
+      record: { ...rest, completions: [one] },
+    })),
+  ].filter((mark) => !!mark);
+}
+
+function notAMethod({ owner, declared }: Candidate, members: Member[]): Problem[] {
+  const methods = new Set(members.filter(({ method }) => method.kind !== 'accessor').map(({ method }) => method.name));
+  return lineage(owner)
+    .flatMap((each) => [...(ownRecord(each)?.members ?? []), ...(ownRecord(each)?.statics ?? [])])
+    .filter(([name, said]) => !methods.has(name) && (said.mcpTool ?? said.tool ?? said.resource ?? said.prompt))
+    .map(([name]) => ({
+      code: 'not-a-method',
+      location: members.find(({ method }) => method.name === name)?.method.location ?? declared.location,
+      subject: `${declared.name}.${name}`,
+      message: 'It is marked, but the source shows no method or function of that name.',
+      fix: 'Mark a method. If this is one, compile the project again.',
+    }));
+}
+
+function selectMember(member: Member, routes: RouteDescriber, work: Work): Selected[] | string {
+  const veto = vetoOf(member, work);
+  if (veto) return veto;
+  const wrong = memberMarkProblems(member.owner, member.method.name, member.method.static);
+  if (wrong.length > 0) {
+    reject(member, wrong, work);
+    return [];
+  }
+  const ask = (record: MemberRecord): Pick<Selected, 'info' | 'answers' | 'record'> => {
+    const info = methodInfo(member, record);
+    return { info, record, answers: askOfMethod(work.chains, info, member.label) };
+  };
+  const marked = ourMarks(member).map((mark) => ({ ...member, ...mark, ...ask(mark.record) }));
+  if (marked.length > 0) return member.method.kind === 'accessor' ? 'It is an accessor.' : marked;
+  const asked = ask(member.record);
+  const verdict = judge(member, asked.answers, routes.isRoute(member), work);
+  return 'reason' in verdict ? verdict.reason : [{ ...member, ...asked, ...verdict, kind: 'tool' }];
+}
+
+/** The methods of one class that are exposed. Each of the others goes to `work.skipped`, with the reason. */
+export function selectMethods(candidate: Candidate, routes: RouteDescriber, work: Work): Selected[] {
+  const { name: subject, location } = candidate.declared;
+  const wrong = scanProblems(candidate.owner);
+  work.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
+  if (wrong.length > 0) return [];
+  const members = membersOf(candidate);
+  work.problems.push(...notAMethod(candidate, members));
+  return members.flatMap((member) => {
+    const selected = selectMember(member, routes, work);
+    if (typeof selected === 'string') {
+      work.skipped.push({ method: member.label, location: member.method.location, reason: selected });
+      return [];
+    }
+    return selected.flatMap((each) => {
+      try {
+        return { ...each, route: routes.serve(each) };
+      } catch (error) {
+        if (!isProjectError(error)) throw error;
+        reject(each, error.problems, work);
+        return [];
+      }
+    });
+  });
+}

@@ -1,0 +1,106 @@
+import type { AuthInfo } from '@modelcontextprotocol/server';
+import type { AuthOptions } from '../../api/options/options.js';
+import { ProjectError } from '../../api/errors/problem.js';
+import { logFailure } from '../telemetry/failure-log.js';
+import { type Caller, callerOf } from './caller.js';
+import { jsonReply, type Reply } from './reply.js';
+import { TokenRefused } from './token-errors.js';
+import { createCustomVerifier } from './verify-custom.js';
+
+/** The HTTP side of OAuth: RFC 6750's challenges and RFC 9728's metadata. */
+export interface ResourceServer {
+  owns(path: string): boolean;
+  metadata(method: string): Reply;
+  authenticate(authorization: string | null | undefined, address: string | undefined): Promise<Caller | Reply>;
+  challenge(caller: Caller, scopes: readonly string[]): Reply;
+}
+
+type Verifier = (token: string) => Promise<AuthInfo>;
+
+const WELL_KNOWN = '/.well-known/oauth-protected-resource';
+
+function urlOption(auth: AuthOptions, key: 'issuer' | 'resource' | 'jwksUrl'): URL {
+  const url = URL.parse(auth[key] ?? '');
+  if (url && /^https?:$/.test(url.protocol) && !url.hash && !url.username && !url.password) return url;
+  throw new ProjectError({
+    code: 'invalid-auth',
+    subject: `auth.${key}`,
+    message: 'It must be an http or https URL, with no fragment and no credentials.',
+    fix: `Write it in full, like "https://${key === 'resource' ? 'mcp.example.com/mcp' : 'login.example.com'}".`,
+  });
+}
+
+function createVerifier(auth: AuthOptions): Verifier {
+  if (auth.verify) return createCustomVerifier(auth.verify, auth.resource);
+  let loading: Promise<Verifier> | undefined;
+  return async (token) => {
+    loading ??= import('./verify-jwt.js').then(({ createJwtVerifier }) => createJwtVerifier(auth));
+    return (await loading)(token);
+  };
+}
+
+function quoted(value: string): string {
+  return `"${value.replaceAll(/[^ -~]/g, '?').replaceAll(/["\\]/g, '\\$&')}"`;
+}
+
+export function createResourceServer(auth: AuthOptions, scopesInUse: () => Iterable<string>): ResourceServer {
+  urlOption(auth, 'issuer');
+  if (auth.jwksUrl !== undefined) urlOption(auth, 'jwksUrl');
+  const resource = urlOption(auth, 'resource');
+  const metadataPath = WELL_KNOWN + resource.pathname.replace(/\/$/, '');
+  const metadataUrl = resource.origin + metadataPath + resource.search;
+  const verify = createVerifier(auth);
+
+  function bearerReply(status: number, description: string, fields: { error?: string; scope?: string }): Reply {
+    const all = { ...fields, ...(fields.error && { error_description: description }), resource_metadata: metadataUrl };
+    const parameters = Object.entries(all).map(([name, value]) => `${name}=${quoted(value)}`);
+    const body = { error: fields.error ?? 'invalid_request', error_description: description };
+    return jsonReply(status, body, { 'www-authenticate': `Bearer ${parameters.join(', ')}` });
+  }
+
+  function refuse(error: unknown, token: string, address: string | undefined): Reply {
+    const caller = callerOf(undefined, address);
+    if (error instanceof TokenRefused) {
+      logFailure({ event: 'token-refused', caller, message: error.message }, token);
+      return bearerReply(401, error.message, { error: 'invalid_token' });
+    }
+    // A 401 would make the client throw away a good token and send its user to sign in again.
+    const reference = logFailure({ event: 'issuer-unavailable', caller, error }, token);
+    const description = `The token cannot be checked just now. Reference: ${reference}`;
+    return jsonReply(503, { error: 'temporarily_unavailable', error_description: description }, { 'retry-after': '5' });
+  }
+
+  return {
+    owns: (path) => path.startsWith(WELL_KNOWN) && [metadataPath, WELL_KNOWN].includes(path.replace(/\/$/, '')),
+    metadata(method): Reply {
+      if (method !== 'GET' && method !== 'HEAD') return { status: 405, headers: { allow: 'GET, HEAD' } };
+      const scopes = [...new Set(scopesInUse())].toSorted();
+      return jsonReply(200, {
+        resource: auth.resource,
+        authorization_servers: [auth.issuer],
+        bearer_methods_supported: ['header'],
+        ...(scopes.length > 0 && { scopes_supported: scopes }),
+      });
+    },
+    async authenticate(authorization, address): Promise<Caller | Reply> {
+      const token = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+      if (!token) {
+        const message = 'The request has no bearer token.';
+        logFailure({ event: 'token-missing', caller: callerOf(undefined, address), message });
+        return bearerReply(401, message, {});
+      }
+      try {
+        return callerOf(await verify(token), address);
+      } catch (error) {
+        return refuse(error, token, address);
+      }
+    },
+    challenge(caller, scopes): Reply {
+      const message = `The token needs these scopes: ${scopes.join(' ')}.`;
+      logFailure({ event: 'scopes-missing', caller, message });
+      // With the scopes already held, so that a client that asks for exactly these does not lose them.
+      const scope = [...new Set([...(caller.auth?.scopes ?? []), ...scopes])].join(' ');
+      return bearerReply(403, message, { error: 'insufficient_scope', scope });
+    },
+  };
+}

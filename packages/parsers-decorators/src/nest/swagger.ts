@@ -1,0 +1,57 @@
+import type { Class } from '@class2mcp/core';
+import { isRecord } from '@class2mcp/core/internal';
+import { metadataOf, methodOf } from '@class2mcp/core/internal/routes';
+import type { ApiSchema } from '../openapi/to-json-schema.js';
+import {
+  type ApiLibrary,
+  type ApiParameter,
+  type OperationObject,
+  parametersOf,
+  withSchema,
+} from '../openapi/operation.js';
+
+const PROPERTY_DECORATORS: Record<string, ApiSchema> = {
+  ApiProperty: {},
+  ApiPropertyOptional: { required: false },
+  ApiResponseProperty: { readOnly: true },
+  ApiHideProperty: { hidden: true },
+};
+
+const propertyMetadata = (owner: Class | undefined, name: string): ApiSchema | undefined =>
+  metadataOf('swagger/apiModelProperties', owner?.prototype, name);
+
+/** `@ApiBody({ type: Login })` and `@ApiQuery({ type: Paging })` give their keys as a class. */
+function withProperties(parameter: ApiParameter): ApiParameter {
+  const { type } = parameter;
+  const keys =
+    typeof type === 'function' ? metadataOf<string[]>('swagger/apiModelPropertiesArray', type.prototype) : undefined;
+  if (!keys || parameter['isArray']) return parameter;
+  const properties = keys.map((key): [string, ApiSchema] => {
+    const said = propertyMetadata(type as Class, key.slice(1));
+    return [(said?.['name'] as string | undefined) ?? key.slice(1), { required: true, ...said }];
+  });
+  return { ...parameter, properties: Object.fromEntries(properties) };
+}
+
+export const nestSwagger: ApiLibrary = {
+  operationOf({ owner, name }) {
+    const handler = methodOf(owner, name);
+    const operation = metadataOf<OperationObject>('swagger/apiOperation', handler);
+    const parameters = metadataOf<ApiParameter[]>('swagger/apiParameters', handler);
+    const hidden =
+      metadataOf<{ disable: boolean }>('swagger/apiExcludeEndpoint', handler)?.disable ||
+      metadataOf<boolean[]>('swagger/apiExcludeController', owner)?.[0];
+    if (!operation && !parameters && !hidden) return undefined;
+    // Decorators run from the bottom up, and the method's own before its class's.
+    const own = (parameters ?? []).map(withSchema).map(withProperties);
+    return { ...operation, hidden, parameters: [...own, ...parametersOf(operation ?? {})] };
+  },
+  propertyOf({ owner, name, decorators }) {
+    // The source serves for a class that cannot be reached, and for `@ApiHideProperty`, which records nothing.
+    const written = decorators
+      .filter((use) => use.from === '@nestjs/swagger' && Object.hasOwn(PROPERTY_DECORATORS, use.name))
+      .map((use) => ({ ...(isRecord(use.args[0]) && use.args[0]), ...PROPERTY_DECORATORS[use.name] }));
+    const recorded = propertyMetadata(owner, name);
+    return recorded || written.length > 0 ? (Object.assign({}, ...written, recorded) as ApiSchema) : undefined;
+  },
+};
