@@ -2,9 +2,9 @@
 // difference between two runs of `list` would be lost in their noise.
 import { resolve } from 'node:path';
 import { readManifest } from '../../packages/core/dist/describe/config/manifest.js';
-import { discoverOffers } from '../../packages/core/dist/describe/plugins/discovery.js';
+import { discoverPlugins } from '../../packages/core/dist/describe/plugins/discovery.js';
 
 const manifest = readManifest(resolve('package.json'));
 const started = performance.now();
-discoverOffers(manifest);
+discoverPlugins(manifest);
 console.log((performance.now() - started) * 1000);

@@ -20,18 +20,18 @@ export interface Status {
   problems: ShownProblem[];
 }
 
-export interface Answer {
+export interface CallOutcome {
   parser: string;
   value: unknown;
   /** Why it was passed over, though it may have come first. */
   ignored?: string;
 }
 
-export interface FieldOrigin extends Answer {
+export interface FieldOrigin extends CallOutcome {
   /** The argument or property that the field belongs to. None for the method's own. */
   of?: string;
   field: string;
-  lost: Answer[];
+  lost: CallOutcome[];
 }
 
 export interface Schema {

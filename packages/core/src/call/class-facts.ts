@@ -13,7 +13,7 @@ import {
 } from '../integrations/class-transformer/rules.js';
 
 /** What planning needs to know of a catalog's classes. */
-export interface Runtime {
+export interface ClassFacts {
   catalog: OpenCatalog;
   types: TypeTable;
   classOf(shape: ObjectShape): Class | undefined;
@@ -40,7 +40,7 @@ export function put(target: Record<string, unknown>, key: string, value: unknown
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export function createRuntime(catalog: OpenCatalog): Runtime {
+export function createClassFacts(catalog: OpenCatalog): ClassFacts {
   const storage = storageOf(catalog);
   const rules = { input: new Map<Class, ClassRules | undefined>(), output: new Map<Class, ClassRules | undefined>() };
   const ignored = new Map<Class, Set<string> | undefined>();

@@ -5,7 +5,7 @@ import { unreadableRegistries } from './check-libraries.js';
 import { createPrompt } from './prompt.js';
 import type { PromptOperation, Registry, ResourceOperation } from './registry.js';
 import { createResource } from './resource.js';
-import { createSetting, type RegistryOptions } from './environment.js';
+import { createCallEnvironment, type RegistryOptions } from './environment.js';
 import { type CheckedTool, createTool } from './tool.js';
 import { isTemplate, uriMatcher } from './uri-template.js';
 
@@ -20,7 +20,7 @@ const literalLength = (template: string): number => template.replaceAll(/\{[^{}]
 /** What a catalog offers. Creating it makes no service, and plans no call. */
 export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): CatalogRegistry {
   const { entries } = catalog.data;
-  const setting = createSetting(catalog, options);
+  const environment = createCallEnvironment(catalog, options);
   const tools = new Map<string, CheckedTool>();
   const prompts = new Map<string, PromptOperation>();
   const resources = new Map<string, ResourceOperation>();
@@ -28,11 +28,11 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
   const completing = (key: 'prompt' | 'uri', value: string): CompletionEntry[] =>
     completions.filter(({ target }) => (target as Record<string, string>)[key] === value);
   for (const entry of entries) {
-    if (entry.kind === 'tool') tools.set(entry.name, createTool(setting, entry));
+    if (entry.kind === 'tool') tools.set(entry.name, createTool(environment, entry));
     if (entry.kind === 'prompt')
-      prompts.set(entry.name, createPrompt(setting, entry, completing('prompt', entry.name)));
+      prompts.set(entry.name, createPrompt(environment, entry, completing('prompt', entry.name)));
     if (entry.kind === 'resource')
-      resources.set(entry.uri, createResource(setting, entry, completing('uri', entry.uri)));
+      resources.set(entry.uri, createResource(environment, entry, completing('uri', entry.uri)));
   }
 
   // The template that spells out more of a URI has it, so that `{+path}` does not take them all.
@@ -63,8 +63,8 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
       const served = new Set(direct.filter((entry) => !entry.static).map((entry) => entry.class));
       const checks = [
         ...[...tools.values()].flatMap((tool) => tool.check ?? []),
-        ...(hasRoutes ? [async () => (await setting.routeCaller()).check()] : []),
-        ...[...served].map((index) => async () => setting.instances.check(index)),
+        ...(hasRoutes ? [async () => (await environment.routeCaller()).check()] : []),
+        ...[...served].map((index) => async () => environment.instances.check(index)),
       ];
       for (const check of checks) {
         await check().catch((error: unknown) => {
@@ -75,7 +75,7 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
       if (problems.length > 0) throw new ProjectError(problems);
     },
     async close() {
-      if (hasRoutes) await (await setting.routeCaller()).close();
+      if (hasRoutes) await (await environment.routeCaller()).close();
     },
   };
 }

@@ -10,13 +10,13 @@ import type { CallContext } from '../api/context.js';
 import { createInstances, type Instances } from './instances.js';
 import { lastValue } from './results/observable.js';
 import { createSerialiser } from './results/serialiser.js';
-import type { ResultSetting } from './results/tool-result.js';
-import { createRuntime } from './class-facts.js';
+import type { ResultEnvironment } from './results/tool-result.js';
+import { createClassFacts } from './class-facts.js';
 
 export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits'>;
 
 /** What all the operations of one registry share. */
-export interface Setting extends ResultSetting {
+export interface CallEnvironment extends ResultEnvironment {
   instances: Instances;
   binder(entry: Entry): Awaitable<Bind>;
   publishArguments(entry: Entry): JsonSchema;
@@ -29,16 +29,16 @@ export interface Setting extends ResultSetting {
 /** Whether a method may report progress, log or ask. */
 export const talks = (entry: Entry): boolean => entry.parameters.some(({ from }) => from === 'context');
 
-export function createSetting(catalog: OpenCatalog, options: RegistryOptions): Setting {
-  const runtime = createRuntime(catalog);
+export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOptions): CallEnvironment {
+  const classFacts = createClassFacts(catalog);
   const instances = createInstances(catalog, options);
   return {
-    runtime,
+    classFacts,
     instances,
-    serialiser: createSerialiser(runtime),
+    serialiser: createSerialiser(classFacts),
     textCopy: options.textCopy ?? true,
-    binder: createBinder(runtime),
-    publishArguments: createPublisher(runtime),
+    binder: createBinder(classFacts),
+    publishArguments: createPublisher(classFacts),
     recordOf: (entry) => memberRecord(catalog.classes[entry.class]!, entry.method, entry.static),
     invoke: (entry, values, context) =>
       andThen(entry.static ? catalog.classes[entry.class]! : instances.get(entry.class, context), (instance) => {

@@ -6,7 +6,7 @@ import type { PromptOperation } from './registry.js';
 import { isListOf, isMessage } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Setting, talks } from './environment.js';
+import { type CallEnvironment, talks } from './environment.js';
 import { bindText, planCompletion } from './text-arguments.js';
 
 function promptResult(value: unknown): GetPromptResult {
@@ -17,11 +17,15 @@ function promptResult(value: unknown): GetPromptResult {
   throw unsendable('a prompt must be a string, messages or a GetPromptResult');
 }
 
-export function createPrompt(setting: Setting, entry: PromptEntry, completions: CompletionEntry[]): PromptOperation {
-  const { runtime } = setting;
-  const bind = bindText(setting, entry);
+export function createPrompt(
+  environment: CallEnvironment,
+  entry: PromptEntry,
+  completions: CompletionEntry[],
+): PromptOperation {
+  const { classFacts } = environment;
+  const bind = bindText(environment, entry);
   const definition = lazy((): Prompt => {
-    const list = argumentsOf(entry, runtime.types).map(({ name, description, required }) => ({
+    const list = argumentsOf(entry, classFacts.types).map(({ name, description, required }) => ({
       name,
       ...(description && { description }),
       required,
@@ -29,18 +33,18 @@ export function createPrompt(setting: Setting, entry: PromptEntry, completions: 
     const { name, title, description } = entry;
     return { name, ...(title && { title }), description, arguments: list };
   });
-  const send = (value: unknown): GetPromptResult => promptResult(sending(() => toPlain(runtime, value)));
+  const send = (value: unknown): GetPromptResult => promptResult(sending(() => toPlain(classFacts, value)));
   return {
     kind: 'prompt',
     name: entry.name,
-    scopes: setting.recordOf(entry).prompt?.scopes,
+    scopes: environment.recordOf(entry).prompt?.scopes,
     talks: talks(entry),
     definition,
-    complete: planCompletion(setting, entry, completions),
+    complete: planCompletion(environment, entry, completions),
     accept: (args) =>
       andThen(bind(args), ({ json, values }) => ({
         arguments: json,
-        run: (context) => andThen(setting.invoke(entry, values, context), send),
+        run: (context) => andThen(environment.invoke(entry, values, context), send),
       })),
   };
 }

@@ -1,43 +1,46 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import type { CompletionEntry, ResourceEntry } from '../catalog/catalog.js';
 import { shorten } from '../schema/issues.js';
-import { type Member, membersOf } from '../schema/type-graph.js';
+import { type UnionMember, membersOf } from '../schema/type-graph.js';
 import { toBase64 } from '../schema/wire-forms.js';
 import { andThen, lazy } from './awaitable.js';
 import { InvalidArguments, type ResourceOperation } from './registry.js';
 import { BINARY, declares, isResourceResult } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
-import { type Setting, talks } from './environment.js';
+import { type CallEnvironment, talks } from './environment.js';
 import { bindText, planCompletion } from './text-arguments.js';
 import { isTemplate } from './uri-template.js';
 
 const [TEXT, JSON_TEXT] = ['text/plain', 'application/json'];
 
-function mediaTypeOf(member: Member): string | undefined {
+function mediaTypeOf(member: UnionMember): string | undefined {
   if (member.kind === 'any' || member.kind === 'protocol') return undefined;
   if (member.kind === 'string' || (member.kind === 'enum' && typeof member.values[0] === 'string')) return TEXT;
   return member.kind === 'bytes' ? BINARY : JSON_TEXT;
 }
 
 export function createResource(
-  setting: Setting,
+  environment: CallEnvironment,
   entry: ResourceEntry,
   completions: CompletionEntry[],
 ): ResourceOperation {
-  const { runtime } = setting;
-  const { scopes, mimeType } = setting.recordOf(entry).resource ?? {};
-  const bind = bindText(setting, entry);
-  const serialise = lazy(() => setting.serialiser(entry.result));
-  const members = membersOf(entry.result, runtime.types).filter(({ kind }) => kind !== 'null' && kind !== 'undefined');
-  const passesThrough = declares(entry.result, runtime.types, 'ReadResourceResult').one;
+  const { classFacts } = environment;
+  const { scopes, mimeType } = environment.recordOf(entry).resource ?? {};
+  const bind = bindText(environment, entry);
+  const serialise = lazy(() => environment.serialiser(entry.result));
+  const members = membersOf(entry.result, classFacts.types).filter(
+    ({ kind }) => kind !== 'null' && kind !== 'undefined',
+  );
+  const passesThrough = declares(entry.result, classFacts.types, 'ReadResourceResult').one;
 
   const send = (value: unknown, uri: string): ReadResourceResult => {
     if (value === undefined || value === null) throw new InvalidArguments(`Resource not found: ${shorten(uri, 200)}`);
     if (typeof value === 'string') return { contents: [{ uri, mimeType: mimeType ?? TEXT, text: value }] };
     if (value instanceof Uint8Array)
       return { contents: [{ uri, mimeType: mimeType ?? BINARY, blob: toBase64(value) }] };
-    if (passesThrough && isResourceResult(value)) return sending(() => toPlain(runtime, value)) as ReadResourceResult;
+    if (passesThrough && isResourceResult(value))
+      return sending(() => toPlain(classFacts, value)) as ReadResourceResult;
     if (passesThrough && members.length === 1) throw unsendable('it is not the ReadResourceResult that its type says');
     return { contents: [{ uri, mimeType: mimeType ?? JSON_TEXT, text: JSON.stringify(serialise()(value) ?? null) }] };
   };
@@ -56,11 +59,11 @@ export function createResource(
     scopes,
     talks: talks(entry),
     definition,
-    complete: planCompletion(setting, entry, completions),
+    complete: planCompletion(environment, entry, completions),
     accept: (variables, uri) =>
       andThen(bind(variables), ({ json, values }) => ({
         arguments: json,
-        run: (context) => andThen(setting.invoke(entry, values, context), (value) => send(value, uri)),
+        run: (context) => andThen(environment.invoke(entry, values, context), (value) => send(value, uri)),
       })),
   };
 }

@@ -1,23 +1,23 @@
 import { argumentsOf, type CompletionEntry, type PromptEntry, type ResourceEntry } from '../catalog/catalog.js';
 import type { Awaitable } from '../api/json.js';
 import type { Field } from '../catalog/shape.js';
-import { type Member, membersOf } from '../schema/type-graph.js';
+import { type UnionMember, membersOf } from '../schema/type-graph.js';
 import type { Bind } from './arguments/binder.js';
 import { andThen, once } from './awaitable.js';
 import type { CallContext } from '../api/context.js';
 import { unsendable } from './results/mismatch.js';
-import type { Setting } from './environment.js';
+import type { CallEnvironment } from './environment.js';
 
 // Prompts and resources get every argument as text.
 
 type Complete = (argument: string, typed: string, context: CallContext) => Awaitable<string[]>;
 
-const isList = ({ kind }: Member): boolean => kind === 'array' || kind === 'set' || kind === 'tuple';
+const isList = ({ kind }: UnionMember): boolean => kind === 'array' || kind === 'set' || kind === 'tuple';
 
 /** Repair reads numbers, booleans and JSON from text. This adds a form's blank for an optional, and `a,b` for a list. */
-export function bindText(setting: Setting, entry: PromptEntry | ResourceEntry): Bind {
-  const { types } = setting.runtime;
-  const binder = once(() => setting.binder(entry));
+export function bindText(environment: CallEnvironment, entry: PromptEntry | ResourceEntry): Bind {
+  const { types } = environment.classFacts;
+  const binder = once(() => environment.binder(entry));
   const read = (field: Field | undefined, text: unknown): unknown => {
     if (!field || typeof text !== 'string') return text;
     const members = membersOf(field.shape, types).filter(({ kind }) => kind !== 'null');
@@ -41,18 +41,18 @@ export function bindText(setting: Setting, entry: PromptEntry | ResourceEntry): 
 
 /** Completes an argument from its `@McpComplete` method, or else from the literals of its type. */
 export function planCompletion(
-  setting: Setting,
+  environment: CallEnvironment,
   entry: PromptEntry | ResourceEntry,
   methods: CompletionEntry[],
 ): Complete {
-  const { types } = setting.runtime;
-  const literals = (member: Member): unknown[] =>
+  const { types } = environment.classFacts;
+  const literals = (member: UnionMember): unknown[] =>
     member.kind === 'enum' ? member.values : member.kind === 'boolean' ? [true, false] : [];
   return (argument, typed, context) => {
     const method = methods.find((one) => one.argument === argument);
     if (method) {
       const values = method.parameters.map(({ from }) => (from === 'argument' ? typed : undefined));
-      return andThen(setting.invoke(method, values, context), (found) => {
+      return andThen(environment.invoke(method, values, context), (found) => {
         if (Array.isArray(found) || found instanceof Set) return [...found].map(String);
         throw unsendable('a completion must be an array of strings');
       });

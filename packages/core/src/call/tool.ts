@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import type { ToolEntry } from '../catalog/catalog.js';
 import { type Awaitable, isRecord } from '../api/json.js';
-import type { RouteAnswer } from './routes/caller.js';
+import type { RouteContent } from './routes/caller.js';
 import { wrapAsResult } from '../schema/portable.js';
 import type { Bound } from './arguments/binder.js';
 import { bindOwnInput, publishInput } from './arguments/own-input.js';
@@ -11,29 +11,29 @@ import { ownSchema } from './own-schema.js';
 import type { Era, ToolOperation } from './registry.js';
 import { bytesResult, textResult } from './results/content.js';
 import { DONE, planToolResults, structured } from './results/tool-result.js';
-import { type Setting, talks } from './environment.js';
+import { type CallEnvironment, talks } from './environment.js';
 
 export interface CheckedTool extends ToolOperation {
   /** For a tool with its own `input` or `output`. Throws a `ProjectError` if one cannot be used. */
   check?(this: void): Promise<void>;
 }
 
-function valueOf(answer: RouteAnswer): unknown {
+function valueOf(answer: RouteContent): unknown {
   if (answer.kind === 'json') return answer.value;
   if (answer.kind === 'text') return answer.text;
   return answer.kind === 'bytes' ? answer.bytes : undefined;
 }
 
-export function createTool(setting: Setting, entry: ToolEntry): CheckedTool {
-  const { catalog, types } = setting.runtime;
-  const options = setting.recordOf(entry).mcpTool ?? {};
+export function createTool(environment: CallEnvironment, entry: ToolEntry): CheckedTool {
+  const { catalog, types } = environment.classFacts;
+  const options = environment.recordOf(entry).mcpTool ?? {};
   const input = options.input && ownSchema(catalog, entry, 'input', options.input);
   const output = options.output && ownSchema(catalog, entry, 'output', options.output);
   const inputSchema = lazy(() =>
-    input ? publishInput(input, entry, types) : { properties: {}, ...setting.publishArguments(entry) },
+    input ? publishInput(input, entry, types) : { properties: {}, ...environment.publishArguments(entry) },
   );
-  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : setting.binder(entry)));
-  const results = lazy(() => planToolResults(setting, entry, options, output));
+  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : environment.binder(entry)));
+  const results = lazy(() => planToolResults(environment, entry, options, output));
   const outputSchema = lazy(() => (entry.route && !output ? undefined : results().schema()));
 
   const define = (era: Era): Tool => {
@@ -51,17 +51,17 @@ export function createTool(setting: Setting, entry: ToolEntry): CheckedTool {
   const definitions: Partial<Record<Era, Tool>> = {};
 
   const callRoute = async ({ json }: Bound, context: CallContext, era: Era): Promise<CallToolResult> => {
-    const answer = await (await setting.routeCaller()).call(entry, json, context);
+    const answer = await (await environment.routeCaller()).call(entry, json, context);
     if (output || options.convert) return results().send(valueOf(answer), era);
     if (answer.kind === 'bytes') return bytesResult(answer.bytes, entry.name, options.mimeType ?? answer.mimeType);
     if (answer.kind === 'empty') return textResult(DONE);
     const value = valueOf(answer);
     if (typeof value === 'string') return textResult(value);
-    return structured(value, era === 'legacy' && !isRecord(value), setting.textCopy, answer.text);
+    return structured(value, era === 'legacy' && !isRecord(value), environment.textCopy, answer.text);
   };
 
   const callMethod = ({ values }: Bound, context: CallContext, era: Era): Awaitable<CallToolResult> =>
-    andThen(setting.invoke(entry, values, context), (value) => results().send(value, era));
+    andThen(environment.invoke(entry, values, context), (value) => results().send(value, era));
 
   const check = async (): Promise<void> => {
     if (input) inputSchema();

@@ -34,7 +34,7 @@ export function digests({ data, classes }: Pick<OpenCatalog, 'data' | 'classes'>
   return classes.map((target, index) => classDigest(target, served[index]!));
 }
 
-function optionProblems(data: CatalogData, options: McpAppOptions): Problem[] {
+function changedOptions(data: CatalogData, options: McpAppOptions): Problem[] {
   const isGiven = (key: string): boolean => options[key as keyof McpAppOptions] !== undefined;
   const changed = Object.entries(fixedOptions(options)).filter(([key, now]) => isGiven(key) && now !== data.fixed[key]);
   return [
@@ -89,7 +89,7 @@ export function openCatalog(catalog: Catalog, options: McpAppOptions): OpenCatal
   }
   const now = digests({ data, classes });
   const changed = data.classes.filter(({ digest }, index) => digest !== now[index]);
-  const problems = [...changed.map(({ name }) => stale(name)), ...optionProblems(data, options)];
+  const problems = [...changed.map(({ name }) => stale(name)), ...changedOptions(data, options)];
   if (problems.length > 0) throw new ProjectError(problems);
   return { data, classes, libraries };
 }

@@ -12,7 +12,7 @@ import { reject, type Selected, selectMethods } from './select/select.js';
 import { readSignature } from './entries/signature.js';
 import { TypeReader } from './types/reader.js';
 import { Shapes } from './types/shapes.js';
-import type { Work } from './state.js';
+import type { DescribeState } from './state.js';
 
 export interface Description {
   catalog: OpenCatalog;
@@ -29,17 +29,17 @@ export function distinct(problems: Problem[]): Problem[] {
   return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
 }
 
-function attempt<T>(selected: Selected, work: Work, step: () => T): T[] {
+function attempt<T>(selected: Selected, state: DescribeState, step: () => T): T[] {
   try {
     return [step()];
   } catch (error) {
     if (!isProjectError(error) || NEVER_SKIPPED.includes(error.code)) throw error;
-    reject(selected, error.problems, work);
+    reject(selected, error.problems, state);
     return [];
   }
 }
 
-function warnOfIdleGlobs({ filters, warnings }: Work): void {
+function warnOfIdleGlobs({ filters, warnings }: DescribeState): void {
   for (const { option, glob } of filters.unmatched()) {
     const message = `"${glob}" in the "${option}" option matches no method that it could apply to.`;
     warnings.push({ code: 'idle-glob', message, fix: 'It is a glob on Class.method, such as "OrderService.*".' });
@@ -48,35 +48,35 @@ function warnOfIdleGlobs({ filters, warnings }: Work): void {
 
 /** Selects the methods, runs the chains and makes the catalog. Throws for all that is wrong at once. */
 export async function describe(
-  work: Work,
+  state: DescribeState,
   header: Pick<CatalogData, 'identity' | 'fixed' | 'configured'>,
 ): Promise<Description> {
-  const routes = createRouteDescriber(work);
-  const { candidates, scanned } = await findCandidates(work, routes);
+  const routes = createRouteDescriber(state);
+  const { candidates, scanned } = await findCandidates(state, routes);
   await routes.read(candidates, scanned);
-  const classes = new ClassTable(work);
+  const classes = new ClassTable(state);
   for (const { owner, declared } of candidates) classes.add({ declared, target: owner });
 
-  const reader = new TypeReader(work, classes);
-  const chosen = candidates.flatMap((candidate) => selectMethods(candidate, routes, work));
-  if (chosen.length > 0) work.source?.readSignatures(chosen.map(({ method }) => method));
+  const reader = new TypeReader(state, classes);
+  const chosen = candidates.flatMap((candidate) => selectMethods(candidate, routes, state));
+  if (chosen.length > 0) state.source?.readSignatures(chosen.map(({ method }) => method));
   const signatures = chosen.flatMap((selected) =>
-    attempt(selected, work, () => [selected, readSignature(selected, reader, classes, work)] as const),
+    attempt(selected, state, () => [selected, readSignature(selected, reader, classes, state)] as const),
   );
   await reader.readAll();
 
-  const shapes = new Shapes(reader.readings, work, (reached) => classes.place(reached));
+  const shapes = new Shapes(reader.readings, state, (reached) => classes.place(reached));
   const described = signatures.flatMap(([selected, signature]) =>
-    attempt(selected, work, (): Described => {
-      const entry = describeEntry(selected, signature, shapes, work);
+    attempt(selected, state, (): Described => {
+      const entry = describeEntry(selected, signature, shapes, state);
       return { selected, entry: { ...entry, class: classes.place(classes.get(selected.declared)!) } };
     }),
   );
   const entries = described.map(({ entry }) => entry);
   const known = routes.known(entries);
-  work.problems.push(...crossCheck(described, shapes.types));
-  warnOfIdleGlobs(work);
-  if (work.problems.length > 0) throw new ProjectError(distinct(work.problems));
+  state.problems.push(...crossCheck(described, shapes.types));
+  warnOfIdleGlobs(state);
+  if (state.problems.length > 0) throw new ProjectError(distinct(state.problems));
 
   const { listed } = classes;
   const catalog: OpenCatalog = {
@@ -91,15 +91,15 @@ export async function describe(
   for (const [index, digest] of digests(catalog).entries()) catalog.data.classes[index]!.digest = digest;
   const explain: Description['explain'] = (wanted = () => true) => ({
     parsers: {
-      description: work.chains.description.map(({ id }) => id),
-      parameter: work.chains.parameter.map(({ id }) => id),
+      description: state.chains.description.map(({ id }) => id),
+      parameter: state.chains.parameter.map(({ id }) => id),
     },
     entries: described
       .filter(({ entry }) => entry.kind !== 'completion' && wanted({ name: entry.name, method: entry.label }))
       .map((each) => explainEntry(each, shapes)),
-    skipped: work.skipped.filter(({ method }) => {
+    skipped: state.skipped.filter(({ method }) => {
       const [owner, name] = method.split(/\.(.*)/);
-      return wanted({ name: defaultName(owner!, name!, work.options), method });
+      return wanted({ name: defaultName(owner!, name!, state.options), method });
     }),
   });
   return { catalog, classes, explain };

@@ -7,9 +7,9 @@ import type { CatalogData, OpenCatalog } from '../catalog/catalog.js';
 import type { SourceProject } from './source.js';
 import { describe, type Description, distinct } from './describe.js';
 import { createFilters } from './select/filters.js';
-import { findOffers, loadChains, loadSourceReader } from './plugins/load-chains.js';
-import { findHome, type Home, importNatively, readSettings, type Settings } from './config/project-config.js';
-import type { Work } from './state.js';
+import { findPlugins, loadChains, loadSourceReader } from './plugins/load-chains.js';
+import { findHome, type Home, importNatively, readProjectConfig, type ProjectConfig } from './config/project-config.js';
+import type { DescribeState } from './state.js';
 import { writeModule } from './build/write-module.js';
 
 export interface LoadOptions {
@@ -48,8 +48,8 @@ export interface LoadedProject {
 
 const IDENTITY = ['name', 'version', 'instructions', 'catalog'];
 
-function headerOf(home: Home, settings: Settings): Pick<CatalogData, 'identity' | 'fixed' | 'configured'> {
-  const { configured, written, options } = settings;
+function headerOf(home: Home, config: ProjectConfig): Pick<CatalogData, 'identity' | 'fixed' | 'configured'> {
+  const { configured, written, options } = config;
   const own = (key: string): string | undefined => {
     const value = home.manifest?.value[key];
     return typeof value === 'string' && value ? value : undefined;
@@ -65,7 +65,7 @@ function headerOf(home: Home, settings: Settings): Pick<CatalogData, 'identity' 
   return { identity: { name, version, instructions }, fixed, configured: others.toSorted() };
 }
 
-function nothingToServe({ options, skipped }: Work): ProjectError {
+function nothingToServe({ options, skipped }: DescribeState): ProjectError {
   if (!options.scan?.length && !options.services?.length) {
     const fix = 'Name a folder, as in "class2mcp serve src", or set the "scan" or "services" option.';
     return new ProjectError({ code: 'no-tools', message: 'Nothing says where the classes are.', fix });
@@ -76,49 +76,49 @@ function nothingToServe({ options, skipped }: Work): ProjectError {
 }
 
 async function describeProject(
-  work: Work,
+  state: DescribeState,
   header: Parameters<typeof describe>[1],
   how: LoadOptions,
 ): Promise<Pick<LoadedProject, 'catalog' | 'explain' | 'module'>> {
-  if (!work.chains.plugins.some(({ id }) => id === 'mcptool')) {
+  if (!state.chains.plugins.some(({ id }) => id === 'mcptool')) {
     const message = 'The parser "mcptool" is not installed, so the wording in @McpTool and @McpArg is not read.';
-    work.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });
+    state.warnings.push({ code: 'no-parsers', message, fix: 'Add @class2mcp/parsers-decorators to the dependencies.' });
   }
   try {
-    const { catalog, classes, explain } = await describe(work, header);
-    if (catalog.data.entries.length === 0 && !how.mayBeEmpty) throw nothingToServe(work);
-    const module = how.moduleAt && (await writeModule(catalog, classes, work.source!, how.moduleAt));
+    const { catalog, classes, explain } = await describe(state, header);
+    if (catalog.data.entries.length === 0 && !how.mayBeEmpty) throw nothingToServe(state);
+    const module = how.moduleAt && (await writeModule(catalog, classes, state.source!, how.moduleAt));
     return { catalog, explain, module };
   } finally {
-    for (const warning of distinct(work.warnings)) (how.onWarning ?? warn)(warning);
+    for (const warning of distinct(state.warnings)) (how.onWarning ?? warn)(warning);
   }
 }
 
 /** The describe half, from start to end: the config, the plugins, the classes, the catalog. */
 export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): Promise<LoadedProject> {
   const home = await findHome(how.config, code.scan?.[0] ?? (how.offeredBy ? undefined : process.argv[1]));
-  const offers = findOffers(home, how.offeredBy);
-  const reader = await loadSourceReader(offers);
+  const available = findPlugins(home, how.offeredBy);
+  const reader = await loadSourceReader(available);
   const open = (tsconfig: string | undefined): SourceProject | undefined =>
     reader?.openProject({ root: home.root, tsconfig, run: how.run ?? 'auto' });
   let source = open(undefined);
   const importFile = reader ? (file: string) => source!.importFile(file) : importNatively;
   try {
-    const settings = await readSettings(home, code, importFile);
-    const { options } = settings;
-    const header = headerOf(home, settings);
+    const config = await readProjectConfig(home, code, importFile);
+    const { options } = config;
+    const header = headerOf(home, config);
     const project = { options, identity: header.identity, root: home.root, configFile: home.config?.file };
     if (how.optionsOnly || (options.enabled === false && !how.always)) return project;
     if (options.catalog && !how.always) {
-      const catalog = openCatalog(options.catalog, settings.written);
+      const catalog = openCatalog(options.catalog, config.written);
       return { ...project, catalog, identity: catalog.data.identity };
     }
     if (options.tsconfig) {
       await source?.close();
       source = open(options.tsconfig);
     }
-    const chains = await loadChains(offers, settings, importFile);
-    const work: Work = {
+    const chains = await loadChains(available, config, importFile);
+    const state: DescribeState = {
       root: home.root,
       options,
       chains,
@@ -129,7 +129,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
       warnings: [],
       skipped: [],
     };
-    return { ...project, ...(await describeProject(work, header, how)) };
+    return { ...project, ...(await describeProject(state, header, how)) };
   } finally {
     await source?.close();
   }

@@ -13,7 +13,7 @@ export interface Skipped {
 }
 
 /** What the steps of describing one project share. */
-export interface Work {
+export interface DescribeState {
   /** The folder of the config file, or else the working directory. */
   root: string;
   /** With absolute paths in `scan`. */

@@ -2,7 +2,7 @@ import { isRecord, type JsonSchema } from '../api/json.js';
 import type { Field, ObjectShape, TypeTable } from '../catalog/shape.js';
 import type { SchemaCheck, SchemaCompiler } from './json-schema.js';
 import { splitKeywords } from './merge-keywords.js';
-import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
+import { type AnyShape, asRecord, type UnionMember, membersOf, partsOf } from './type-graph.js';
 import { asValidatorReads } from './validator-keywords.js';
 import { compilePattern, isBase64, isBigintText, isDateText, isUrlText } from './wire-forms.js';
 
@@ -55,7 +55,7 @@ function rulesOf(field: Field, types: TypeTable): JsonSchema {
 export const hasRules = (field: Field, types: TypeTable): boolean =>
   field.schema !== undefined && Object.keys(rulesOf(field, types)).length > 0;
 
-export const isContainer = (shape: Member): boolean => shape.kind === 'object' || partsOf(shape).length > 0;
+export const isContainer = (shape: UnionMember): boolean => shape.kind === 'object' || partsOf(shape).length > 0;
 
 export function createChecker(types: TypeTable, isDeferred: (field: Field) => boolean = () => false): Checker {
   const tests = new Map<AnyShape | Field, Test>();

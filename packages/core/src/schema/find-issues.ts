@@ -2,8 +2,8 @@ import { isRecord } from '../api/json.js';
 import type { Field, ObjectShape, TypeTable } from '../catalog/shape.js';
 import { type Checker, Memo } from './checker.js';
 import { either, type Issue, kindOf, MAX_ISSUES, type Path, shorten, step } from './issues.js';
-import { literalsOf, meantMembers, ownValue, tagOf } from './union-member.js';
-import { type AnyShape, asRecord, type Member, membersOf } from './type-graph.js';
+import { literalsOf, intendedMembers, ownValue, tagOf } from './union-member.js';
+import { type AnyShape, asRecord, type UnionMember, membersOf } from './type-graph.js';
 
 const WORDS = {
   any: 'any value',
@@ -21,7 +21,7 @@ const WORDS = {
   set: 'an array',
 };
 
-function wordsFor(shape: Member): string[] {
+function wordsFor(shape: UnionMember): string[] {
   switch (shape.kind) {
     case 'string':
       return [shape.pattern === undefined ? 'a string' : `a string that matches ${shape.pattern}`];
@@ -50,7 +50,7 @@ function quote(value: unknown): string {
 }
 
 /** Why a value does not fit a shape: each bad path, and in a union only the member that was meant. */
-export function explain(checker: Checker, root: AnyShape, whole: unknown): Issue[] {
+export function findIssues(checker: Checker, root: AnyShape, whole: unknown): Issue[] {
   const { types } = checker;
   const memo = new Memo();
   const issues: Issue[] = [];
@@ -82,7 +82,7 @@ export function explain(checker: Checker, root: AnyShape, whole: unknown): Issue
 
   const visit = (shape: AnyShape, value: unknown, path: Path): void => {
     if (isFull() || checker.test(shape)(value, memo)) return;
-    const candidates = meantMembers(shape, value, types);
+    const candidates = intendedMembers(shape, value, types);
     let [meant] = candidates;
     const tag = isRecord(value) ? tagOf(candidates, types) : undefined;
     if (tag) {

@@ -10,7 +10,7 @@ import {
 } from '../catalog/shape.js';
 import { typesToDefine } from './definitions.js';
 import { splitKeywords, withKeywords } from './merge-keywords.js';
-import { type AnyShape, asRecord, type Member, membersOf, partsOf } from './type-graph.js';
+import { type AnyShape, asRecord, type UnionMember, membersOf, partsOf } from './type-graph.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
 
 export type Direction = 'input' | 'output';
@@ -90,7 +90,7 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
   };
 
   // Repeating a nested type in full would double the schema at each level of tuples.
-  const outline = (shape: Member): JsonSchema => {
+  const outline = (shape: UnionMember): JsonSchema => {
     if (shape.kind === 'object' && shape.name === ANY_OBJECT) return write(shape);
     if (shape.kind === 'object' || shape.kind === 'map') return { type: 'object' };
     return partsOf(shape).length > 0 ? { type: 'array', items: {} } : write(shape);

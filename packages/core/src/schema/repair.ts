@@ -1,7 +1,7 @@
 import { type Checker, Memo } from './checker.js';
 import { MAX_TEXT_DEPTH, parseLosslessly } from './json-text.js';
-import { meantMembers } from './union-member.js';
-import { type AnyShape, type Member, membersOf } from './type-graph.js';
+import { intendedMembers } from './union-member.js';
+import { type AnyShape, type UnionMember, membersOf } from './type-graph.js';
 
 /**
  * A copy of a value that does not fit, with the slips that lose nothing put right: JSON sent as text, a quoted number
@@ -13,7 +13,7 @@ export function repair(checker: Checker, root: AnyShape, whole: unknown): unknow
   const [verdicts, repairs] = [new Memo(), new Memo()];
   const fits = (shape: AnyShape, value: unknown): boolean => checker.test(shape)(value, verdicts);
 
-  const mendParts = (shape: Member, value: unknown, depth: number): unknown => {
+  const mendParts = (shape: UnionMember, value: unknown, depth: number): unknown => {
     if (shape.kind === 'array' || shape.kind === 'set') {
       return (value as unknown[]).map((item) => mend(shape.items, item, depth));
     }
@@ -36,7 +36,7 @@ export function repair(checker: Checker, root: AnyShape, whole: unknown): unknow
     const parsed = parseLosslessly(text, MAX_TEXT_DEPTH - depth);
     if (parsed === undefined) return text;
     if (fits(shape, parsed)) return parsed;
-    return meantMembers(shape, parsed, types).length > 0 ? mend(shape, parsed, depth) : text;
+    return intendedMembers(shape, parsed, types).length > 0 ? mend(shape, parsed, depth) : text;
   };
 
   const mend = (shape: AnyShape | undefined, value: unknown, depth: number): unknown => {
@@ -48,7 +48,7 @@ export function repair(checker: Checker, root: AnyShape, whole: unknown): unknow
     return repairs.once(shape, value, () => {
       if (typeof value === 'string') return mendText(shape, value, depth);
       let likeliest: unknown;
-      for (const member of meantMembers(shape, value, types)) {
+      for (const member of intendedMembers(shape, value, types)) {
         const mended = mendParts(member, value, depth + 1);
         if (fits(member, mended)) return mended;
         likeliest ??= mended;

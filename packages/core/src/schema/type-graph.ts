@@ -67,9 +67,9 @@ export function containing(types: TypeTable, matches: (shape: AnyShape) => boole
 }
 
 /** The members of a union, through any `ref`; or the shape alone. */
-export function membersOf(shape: AnyShape, types: TypeTable): Member[] {
+export function membersOf(shape: AnyShape, types: TypeTable): UnionMember[] {
   if (shape.kind === 'ref') return membersOf(types[shape.id]!, types);
   return shape.kind === 'union' ? shape.members.flatMap((member) => membersOf(member, types)) : [shape];
 }
 
-export type Member = Exclude<AnyShape, { kind: 'ref' | 'union' }>;
+export type UnionMember = Exclude<AnyShape, { kind: 'ref' | 'union' }>;

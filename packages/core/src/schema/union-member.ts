@@ -1,6 +1,6 @@
 import { isRecord } from '../api/json.js';
 import type { Field, ObjectShape, TypeTable } from '../catalog/shape.js';
-import { type AnyShape, type Member, membersOf } from './type-graph.js';
+import { type AnyShape, type UnionMember, membersOf } from './type-graph.js';
 
 /** The literals of a field that has nothing but literals, and so can tell the members of a union apart. */
 export function literalsOf(field: Field, types: TypeTable): unknown[] | undefined {
@@ -33,8 +33,8 @@ function likeness(shape: ObjectShape, value: Record<string, unknown>, types: Typ
 }
 
 /** The members of a union that hold what this array or object does, the likeliest first. */
-export function meantMembers(shape: AnyShape, value: unknown, types: TypeTable): Member[] {
-  const score = (member: Member): number | undefined => {
+export function intendedMembers(shape: AnyShape, value: unknown, types: TypeTable): UnionMember[] {
+  const score = (member: UnionMember): number | undefined => {
     if (isRecord(value)) {
       if (member.kind === 'object') return likeness(member, value, types);
       return member.kind === 'map' ? 0 : undefined;
@@ -54,7 +54,7 @@ export function meantMembers(shape: AnyShape, value: unknown, types: TypeTable):
 }
 
 /** The property whose literals tell all these objects apart, with every value that it may have. */
-export function tagOf(members: Member[], types: TypeTable): { name: string; values: unknown[] } | undefined {
+export function tagOf(members: UnionMember[], types: TypeTable): { name: string; values: unknown[] } | undefined {
   if (members.length < 2 || !members.every((member) => member.kind === 'object')) return undefined;
   for (const { name } of members[0]!.fields) {
     const each = members.map((member) => {

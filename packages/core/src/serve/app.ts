@@ -15,7 +15,7 @@ import { MODERN_VERSION } from './dispatch/exchange.js';
 import type { HttpSide } from './http/http-side.js';
 import { isMountedEndpoint, type HostRequest, pathOf } from './http/paths.js';
 import { createStateSeal } from './questions/state.js';
-import type { Service } from './sdk-server.js';
+import type { ServerParts } from './sdk-server.js';
 import { createStdioTransport, type StdioTransport } from './stdio/transport.js';
 
 export type * from './contract.js';
@@ -38,9 +38,9 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   const policy = { errors, middleware, visible, limits, store, rate, seal: createStateSeal(stateKey) };
   const dispatcher = createDispatcher(registry, policy, options);
   const capabilities = capabilitiesOf(registry, hooks.changing ?? false);
-  const service: Service = { dispatcher, store, options, capabilities };
+  const parts: ServerParts = { dispatcher, store, options, capabilities };
   const gate = createGate(options, () => {
-    const { tools, prompts, resources } = dispatcher.offer;
+    const { tools, prompts, resources } = dispatcher.served;
     return [...tools, ...prompts, ...resources].flatMap((entry) => entry.scopes ?? []);
   });
   const resourcePath = options.auth && pathOf(new URL(options.auth.resource).pathname);
@@ -56,7 +56,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   const http = (): Promise<HttpSide> =>
     (loadingHttp ??= import('./http/http-side.js').then(({ createHttpSide }) => {
       const state = { closing: () => closing !== undefined, closed: () => closed };
-      return createHttpSide(service, { gate, limits, routes: hooks.routes ?? [], ...state });
+      return createHttpSide(parts, { gate, limits, routes: hooks.routes ?? [], ...state });
     }));
 
   async function drain(): Promise<void> {
@@ -99,7 +99,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
       assertOpen();
       if (stdio) return;
       stdio = createStdioTransport(limits, exit);
-      connections.add(serveCheckedConnection(service, stdio));
+      connections.add(serveCheckedConnection(parts, stdio));
     },
     async listen(listenOptions = {}) {
       assertOpen();
@@ -113,14 +113,14 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
       else response.writeHead(404).end();
     },
     fetch: async (request) => (await http()).fetch(request, isOurPath),
-    attach: (server) => attach(service, server),
+    attach: (server) => attach(parts, server),
     async call(name, args) {
       assertOpen();
       const exchange = { caller: LOCAL_CALLER, era: 'modern', version: MODERN_VERSION } as const;
       return (await dispatcher.answer('tools/call', { name, arguments: args ?? {} }, exchange)) as CallToolResult;
     },
     get tools() {
-      return structuredClone(dispatcher.offer.allTools('modern'));
+      return structuredClone(dispatcher.served.allTools('modern'));
     },
     resourceUpdated: (uri) => store.publish({ kind: 'resource_updated', uri }),
     close,
@@ -131,7 +131,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
     connect() {
       assertOpen();
       const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-      const connection = serveConnection(service, serverEnd);
+      const connection = serveConnection(parts, serverEnd);
       const { onclose } = serverEnd;
       serverEnd.onclose = () => {
         connections.delete(connection);

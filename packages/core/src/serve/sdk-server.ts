@@ -15,7 +15,7 @@ import type { Dispatcher, Method } from './dispatch/dispatcher.js';
 import { type Exchange, MODERN_VERSION, type Origin } from './dispatch/exchange.js';
 
 /** What each transport needs of the application. */
-export interface Service {
+export interface ServerParts {
   dispatcher: Dispatcher;
   store: Store;
   options: AppOptions;
@@ -40,7 +40,7 @@ export const featuresOf = (capabilities: ServerCapabilities): Feature[] =>
 export function serverArguments({
   options,
   capabilities,
-}: Service): [{ name: string; version: string }, ServerOptions] {
+}: ServerParts): [{ name: string; version: string }, ServerOptions] {
   const { name, version, instructions } = options;
   return [
     { name, version },
@@ -74,7 +74,7 @@ const withRoomForStamps = (result: Result): Result => ({
 });
 
 /** Has the server answer from the dispatcher. The cost does not depend on the number of tools. */
-export function installHandlers(server: Server, { dispatcher, capabilities }: Service, originOf: OriginOf): Server {
+export function installHandlers(server: Server, { dispatcher, capabilities }: ServerParts, originOf: OriginOf): Server {
   for (const feature of featuresOf(capabilities)) {
     for (const method of METHODS[feature]) {
       server.setRequestHandler(method as RequestMethod, ({ params }, context) => {

@@ -9,8 +9,8 @@ const HEADERS = { 'content-type': 'application/json', accept: 'application/json,
 const user = (sub) => callerOf({ token: sub, clientId: 'app', scopes: [], extra: { sub } });
 
 function sessionsWith(limits) {
-  const service = { store: createMemoryStore(), options: { name: 'unit', version: '1' }, capabilities: {} };
-  const sessions = createSessions(service, { maxSessions: 10, idleMs: 60_000, ...limits });
+  const parts = { store: createMemoryStore(), options: { name: 'unit', version: '1' }, capabilities: {} };
+  const sessions = createSessions(parts, { maxSessions: 10, idleMs: 60_000, ...limits });
   onCleanup(() => sessions.close());
   const send = (caller, method, params, headers) => {
     const request = new Request('http://localhost/mcp', { method: 'POST', headers: { ...HEADERS, ...headers } });

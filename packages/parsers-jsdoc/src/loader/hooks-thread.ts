@@ -13,19 +13,19 @@ import {
 } from './esm-resolve.js';
 import { type Aliases, isTypeScript } from './resolve.js';
 
-export interface Reply {
+export interface HookResponse {
   file: string;
   code?: string;
   failure?: string;
   aliases?: Aliases;
 }
 
-const waiting = new Map<string, ((reply: Reply) => void)[]>();
+const waiting = new Map<string, ((reply: HookResponse) => void)[]>();
 let port: MessagePort;
 
 export function initialize(data: { port: MessagePort }): void {
   port = data.port;
-  port.on('message', (reply: Reply) => {
+  port.on('message', (reply: HookResponse) => {
     for (const answer of waiting.get(reply.file) ?? []) answer(reply);
     waiting.delete(reply.file);
   });
@@ -54,7 +54,7 @@ export async function load(
     code,
     failure,
     aliases = {},
-  } = await new Promise<Reply>((answer) => {
+  } = await new Promise<HookResponse>((answer) => {
     waiting.set(file, [...(waiting.get(file) ?? []), answer]);
     port.postMessage(file);
   });

@@ -7,7 +7,7 @@ import { contains, isInstalled } from '../project/packages.js';
 import type { Emitter } from './emitter.js';
 import { aliasesByFile } from './esm-resolve.js';
 import { hookImportInProcess } from './hooks-in-process.js';
-import type { Reply } from './hooks-thread.js';
+import type { HookResponse } from './hooks-thread.js';
 import { facadeOf } from './interop.js';
 import { isTypeScript, resolveSource, sourceOfMissing } from './resolve.js';
 
@@ -79,7 +79,7 @@ function hookRequire(): void {
   }
 }
 
-function moduleCode(file: string): Required<Pick<Reply, 'code' | 'aliases'>> {
+function moduleCode(file: string): Required<Pick<HookResponse, 'code' | 'aliases'>> {
   const { format, code, aliases } = emitterOf(file).compile(file);
   aliasesByFile.set(file, aliases);
   if (format === 'module') importedModules.add(file);

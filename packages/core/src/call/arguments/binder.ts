@@ -2,7 +2,7 @@ import { argumentsOf, type Entry, type Parameter } from '../../catalog/catalog.j
 import type { Awaitable } from '../../api/json.js';
 import { dereference, type ObjectShape, type TypeTable } from '../../catalog/shape.js';
 import { createChecker, hasRules } from '../../schema/checker.js';
-import { explain } from '../../schema/find-issues.js';
+import { findIssues } from '../../schema/find-issues.js';
 import { formatIssues, type Issue, type Path, step } from '../../schema/issues.js';
 import { loadCompiler } from '../../schema/json-schema.js';
 import { ownValue } from '../../schema/union-member.js';
@@ -11,7 +11,7 @@ import { containing } from '../../schema/type-graph.js';
 import { lazy } from '../awaitable.js';
 import type { CallContext } from '../../api/context.js';
 import { InvalidArguments } from '../registry.js';
-import type { Runtime } from '../class-facts.js';
+import type { ClassFacts } from '../class-facts.js';
 import { createHydrator } from './hydrate.js';
 import { Hydration } from './instance.js';
 import { createRuleCheck, inputShapes, transformedFields } from '../../integrations/class-validator/rules.js';
@@ -59,14 +59,14 @@ export function argumentList(parameters: Parameter[], values: unknown[], context
 }
 
 /** Plans the binding of each entry, over tests and hydrators that all of a catalog's entries share. */
-export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind> {
-  const { types } = runtime;
-  const deferred = lazy(() => transformedFields(runtime));
+export function createBinder(classFacts: ClassFacts): (entry: Entry) => Awaitable<Bind> {
+  const { types } = classFacts;
+  const deferred = lazy(() => transformedFields(classFacts));
   const checker = createChecker(types, (field) => field.schema !== undefined && deferred().has(field));
   // A route's transforms are the application's to run, so none of its keywords can wait for one.
   const routeChecker = createChecker(types);
-  const hydrator = createHydrator(runtime, checker);
-  const ruleCheck = lazy(() => createRuleCheck(runtime));
+  const hydrator = createHydrator(classFacts, checker);
+  const ruleCheck = lazy(() => createRuleCheck(classFacts));
   const hasClass = containing(types, (shape) => shape.kind === 'object' && shape.class !== undefined);
   const hasKeywords = containing(
     types,
@@ -107,7 +107,7 @@ export function createBinder(runtime: Runtime): (entry: Entry) => Awaitable<Bind
       let json = args;
       if (!fits(json, memo)) {
         json = repair(judge, root, args) as Arguments;
-        if (!fits(json, memo)) throw refusal(entry, explain(judge, root, json));
+        if (!fits(json, memo)) throw refusal(entry, findIssues(judge, root, json));
       }
       const bound = { json, values: makers.map((make) => make(json, memo)) };
       const checking = checkRules?.(

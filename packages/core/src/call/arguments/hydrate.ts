@@ -1,10 +1,10 @@
 import { type Class, isRecord } from '../../api/json.js';
 import type { ObjectShape } from '../../catalog/shape.js';
 import { type Checker, isContainer, lazily, remember } from '../../schema/checker.js';
-import { meantMembers } from '../../schema/union-member.js';
-import { type AnyShape, containing, type Member, membersOf } from '../../schema/type-graph.js';
+import { intendedMembers } from '../../schema/union-member.js';
+import { type AnyShape, containing, type UnionMember, membersOf } from '../../schema/type-graph.js';
 import { isBase64, isBigintText, isDateText, isUrlText } from '../../schema/wire-forms.js';
-import { classOfValue, type Runtime } from '../class-facts.js';
+import { classOfValue, type ClassFacts } from '../class-facts.js';
 import { type ClassPicker, type Hydrate, type Hydrator, planInstance } from './instance.js';
 
 const NEEDS_WORK = new Set(['date', 'bigint', 'bytes', 'url', 'set', 'map', 'undefined']);
@@ -14,13 +14,13 @@ const isPlain = (value: unknown): value is Record<string, unknown> => isRecord(v
 const same: Hydrate = (value) => value;
 
 /** Where a value fits several members, the lowest rank has it: a string stays one if it may, and `null` stays `null`. */
-function rank(member: Member): number {
+function rank(member: UnionMember): number {
   if (member.kind === 'bytes') return 2;
   return NEEDS_WORK.has(member.kind) ? 1 : 0;
 }
 
-export function createHydrator(runtime: Runtime, checker: Checker): Hydrator {
-  const { types } = runtime;
+export function createHydrator(classFacts: ClassFacts, checker: Checker): Hydrator {
+  const { types } = classFacts;
   const needsWork = containing(types, (shape) =>
     shape.kind === 'object'
       ? shape.class !== undefined || shape.fields.some((field) => field.key !== undefined)
@@ -30,7 +30,7 @@ export function createHydrator(runtime: Runtime, checker: Checker): Hydrator {
   const instances = new Map<ObjectShape, Map<Class | undefined, Hydrate>>();
 
   const planObject = (shape: ObjectShape, pick?: ClassPicker): Hydrate => {
-    const declared = runtime.classOf(shape);
+    const declared = classFacts.classOf(shape);
     const byClass = remember(instances, shape, () => new Map());
     return (value, memo) => {
       if (!isPlain(value)) return value;
@@ -45,12 +45,12 @@ export function createHydrator(runtime: Runtime, checker: Checker): Hydrator {
     const each = new Map(members.map((member) => [member, plan(member, pick) ?? same]));
     const containers = members.filter(isContainer);
     return (value, memo) => {
-      const fits = (member: Member): boolean => checker.test(member)(value, memo);
-      let chosen: Member | undefined;
+      const fits = (member: UnionMember): boolean => checker.test(member)(value, memo);
+      let chosen: UnionMember | undefined;
       if (typeof value !== 'object' || value === null) chosen = members.find(fits);
       else if (containers.length === 1) [chosen] = containers;
       else {
-        const meant = meantMembers(shape, value, types);
+        const meant = intendedMembers(shape, value, types);
         chosen = members.find((member) => meant.includes(member) && fits(member)) ?? meant[0];
       }
       return chosen ? each.get(chosen)!(value, memo) : value;
@@ -118,6 +118,6 @@ export function createHydrator(runtime: Runtime, checker: Checker): Hydrator {
     return needsWork(shape) ? remember(plans, shape, () => build(shape)) : undefined;
   };
 
-  const hydrator: Hydrator = { runtime, checker, plan };
+  const hydrator: Hydrator = { classFacts, checker, plan };
   return hydrator;
 }

@@ -5,7 +5,7 @@ import { formatPath, type Issue, type Path, step } from '../../schema/issues.js'
 import { ownValue } from '../../schema/union-member.js';
 import type { AnyShape } from '../../schema/type-graph.js';
 import { InvalidArguments } from '../registry.js';
-import { put, type Runtime } from '../class-facts.js';
+import { put, type ClassFacts } from '../class-facts.js';
 import type { PropertyRules } from '../../integrations/class-transformer/rules.js';
 import { transformJson } from './text-transform.js';
 
@@ -22,7 +22,7 @@ export type Hydrate = (value: unknown, memo: Hydration) => unknown;
 export type ClassPicker = (value: Record<string, unknown>) => Class | undefined;
 
 export interface Hydrator {
-  runtime: Runtime;
+  classFacts: ClassFacts;
   checker: Checker;
   /** None where the JSON is the real thing already. */
   plan(shape: AnyShape, pick?: ClassPicker): Hydrate | undefined;
@@ -90,8 +90,8 @@ function isReserved(target: Class, key: string): boolean {
 
 /** Makes one object from checked JSON, as `plainToInstance` would, but with what the types know too. */
 export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Class | undefined): Hydrate {
-  const rules = hydrator.runtime.rulesOf(target, 'input');
-  const ignored = hydrator.runtime.ignoredOf(target);
+  const rules = hydrator.classFacts.rulesOf(target, 'input');
+  const ignored = hydrator.classFacts.ignoredOf(target);
   const names = new Set(shape.fields.map((field) => field.name));
   const fields = shape.fields.flatMap((field) => {
     const { name, key = name, shape: type } = field;

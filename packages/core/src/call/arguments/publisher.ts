@@ -4,7 +4,7 @@ import type { Field, ObjectShape, TypeTable } from '../../catalog/shape.js';
 import { schemaOfShape } from '../../schema/publish.js';
 import { reachable } from '../../schema/type-graph.js';
 import { lazy } from '../awaitable.js';
-import type { Runtime } from '../class-facts.js';
+import type { ClassFacts } from '../class-facts.js';
 import { rootShape } from './binder.js';
 import { inputShapes, type RuleMetadata, rulesIn, validatorOf } from '../../integrations/class-validator/rules.js';
 
@@ -21,8 +21,8 @@ function fillsItself(target: Class, key: string): boolean {
 }
 
 /** The table, with each property `required` that has a `?` but whose absence class-validator always refuses. */
-function withNeededFields(runtime: Runtime): TypeTable {
-  const { catalog, types } = runtime;
+function withNeededFields(classFacts: ClassFacts): TypeTable {
+  const { catalog, types } = classFacts;
   const validator = validatorOf(catalog);
   if (!validator) return types;
   const library = catalog.libraries.validator as { default?: object };
@@ -35,7 +35,7 @@ function withNeededFields(runtime: Runtime): TypeTable {
     const isNeeded = ({ name, key = name, required }: Field): boolean => {
       const own = required ? [] : rules().filter(({ propertyName }) => propertyName === key);
       if (!own.some(refusesUndefined) || own.some(({ type }) => type === 'conditionalValidation')) return false;
-      const transformer = runtime.rulesOf(target, 'input');
+      const transformer = classFacts.rulesOf(target, 'input');
       if (transformer?.exposed.includes(key) && transformer.property(key).transform) return false;
       return !shape.construct && !fillsItself(target, key);
     };
@@ -43,18 +43,18 @@ function withNeededFields(runtime: Runtime): TypeTable {
   };
   const hydrated = reachable(catalog.data.entries.flatMap(inputShapes), types);
   return types.map((type, id) => {
-    const target = type.kind === 'object' && hydrated.has(id) && runtime.classOf(type);
+    const target = type.kind === 'object' && hydrated.has(id) && classFacts.classOf(type);
     return target ? mended(type, target) : type;
   });
 }
 
 /** The schema of an entry's arguments. */
-export function createPublisher(runtime: Runtime): (entry: Entry) => JsonSchema {
-  const validated = lazy(() => withNeededFields(runtime));
+export function createPublisher(classFacts: ClassFacts): (entry: Entry) => JsonSchema {
+  const validated = lazy(() => withNeededFields(classFacts));
   return (entry) => {
     // Behind a route, the application may skip missing properties, or validate nothing.
-    const types = entry.kind === 'tool' && entry.route ? runtime.types : validated();
+    const types = entry.kind === 'tool' && entry.route ? classFacts.types : validated();
     const isOmissible = entry.parameters.some((parameter) => parameter.from === 'flattened' && parameter.optional);
-    return schemaOfShape(rootShape(entry, isOmissible ? runtime.types : types), types, 'input');
+    return schemaOfShape(rootShape(entry, isOmissible ? classFacts.types : types), types, 'input');
   };
 }

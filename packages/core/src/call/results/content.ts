@@ -1,7 +1,7 @@
 import type { CallToolResult, ContentBlock, PromptMessage } from '@modelcontextprotocol/server';
 import { isRecord } from '../../api/json.js';
 import type { ProtocolType, Shape, TypeTable } from '../../catalog/shape.js';
-import { type Member, membersOf } from '../../schema/type-graph.js';
+import { type UnionMember, membersOf } from '../../schema/type-graph.js';
 import { toBase64 } from '../../schema/wire-forms.js';
 
 export const textResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
@@ -44,9 +44,9 @@ export const isResourceResult = (value: unknown): boolean =>
 
 /** Whether a return type says that the method gives this type of the protocol's, alone or in an array. */
 export function declares(shape: Shape, types: TypeTable, type: ProtocolType): { one: boolean; list: boolean } {
-  const is = (member: Member): boolean => member.kind === 'protocol' && member.type === type;
+  const is = (member: UnionMember): boolean => member.kind === 'protocol' && member.type === type;
   const members = membersOf(shape, types);
-  const isList = (member: Member): boolean => {
+  const isList = (member: UnionMember): boolean => {
     const items = member.kind === 'array' ? [member.items] : member.kind === 'tuple' ? member.items : [];
     return items.length > 0 && items.every((item) => membersOf(item, types).every(is));
   };

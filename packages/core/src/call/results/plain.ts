@@ -1,6 +1,6 @@
 import { type Class, isRecord } from '../../api/json.js';
 import { toBase64 } from '../../schema/wire-forms.js';
-import { classOfValue, put, type Runtime } from '../class-facts.js';
+import { classOfValue, put, type ClassFacts } from '../class-facts.js';
 import type { ClassRules } from '../../integrations/class-transformer/rules.js';
 import { MAX_RESULT_DEPTH, Mismatch, tooDeep } from './mismatch.js';
 
@@ -55,10 +55,10 @@ export function withType({ rules, original }: View, key: string, value: unknown,
   return typeof named === 'function' && named.prototype ? tag(value, named as Class) : value;
 }
 
-export function viewOf(runtime: Runtime, original: object, data: object, declared?: Class): View {
+export function viewOf(classFacts: ClassFacts, original: object, data: object, declared?: Class): View {
   const own = classOfValue(original) ?? typedAs.get(original);
-  const rules = runtime.rulesOf(own, 'output') ?? runtime.rulesOf(declared, 'output');
-  return { data: data as Plain, original: original as Plain, rules, ignored: runtime.ignoredOf(own) };
+  const rules = classFacts.rulesOf(own, 'output') ?? classFacts.rulesOf(declared, 'output');
+  return { data: data as Plain, original: original as Plain, rules, ignored: classFacts.ignoredOf(own) };
 }
 
 /** Getters count, but not what every object inherits, the `constructor` of a class, or an error's stack. */
@@ -122,7 +122,7 @@ export function mapItems(items: Iterable<unknown>, send: (item: unknown, index: 
 }
 
 /** Any value as JSON, keeping every property that its class does not withhold. `keepNative` spares dates and bigints. */
-export function toPlain(runtime: Runtime, value: unknown, depth = 0, keepNative = false): unknown {
+export function toPlain(classFacts: ClassFacts, value: unknown, depth = 0, keepNative = false): unknown {
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Mismatch(`is ${value}, which JSON cannot hold`);
   if (typeof value === 'bigint') return keepNative ? value : value.toString();
   if (typeof value === 'function' || typeof value === 'symbol') return undefined;
@@ -132,11 +132,11 @@ export function toPlain(runtime: Runtime, value: unknown, depth = 0, keepNative 
   if (value instanceof Uint8Array) return toBase64(value);
   if (value instanceof Promise) throw new Mismatch('is a promise that was not awaited');
   const data = hasToJson(value) ? value.toJSON('') : value;
-  const inner = (item: unknown): unknown => toPlain(runtime, item, depth + 1, keepNative);
+  const inner = (item: unknown): unknown => toPlain(classFacts, item, depth + 1, keepNative);
   if (Array.isArray(data) || data instanceof Set) return mapItems(data, inner);
   if (typeof data !== 'object' || data === null || data instanceof Date) return inner(data);
   const plain: Plain = {};
-  for (const [, name, item] of entriesOf(viewOf(runtime, value, data))) {
+  for (const [, name, item] of entriesOf(viewOf(classFacts, value, data))) {
     try {
       const sent = inner(item);
       if (sent !== undefined) put(plain, name, sent);

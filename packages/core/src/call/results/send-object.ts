@@ -5,7 +5,7 @@ import { kindOf } from '../../schema/issues.js';
 import { isAlwaysSent } from '../../schema/publish.js';
 import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { compilePattern } from '../../schema/wire-forms.js';
-import { put, type Runtime } from '../class-facts.js';
+import { put, type ClassFacts } from '../class-facts.js';
 import { Mismatch } from './mismatch.js';
 import {
   entriesOf,
@@ -21,20 +21,20 @@ import {
 } from './plain.js';
 
 /** The state of one result's serialisation. */
-export interface Trip {
+export interface Serialisation {
   depth: number;
   memo: Memo;
 }
 
 /** Gives a value as JSON of its shape, or throws a `Mismatch`. */
-export type Send = (value: unknown, trip: Trip) => unknown;
+export type Send = (value: unknown, serialisation: Serialisation) => unknown;
 
 /** A `@Transform` may give a result's property any type, and often does. One on a string is taken to give a string. */
-export function isOpenField(runtime: Runtime, object: ObjectShape, field: Field): boolean {
+export function isOpenField(classFacts: ClassFacts, object: ObjectShape, field: Field): boolean {
   const { name, key = name, shape } = field;
-  const rules = runtime.rulesOf(runtime.classOf(object), 'output');
+  const rules = classFacts.rulesOf(classFacts.classOf(object), 'output');
   if (!field.transformed && !rules?.property(key).transform) return false;
-  return !membersOf(shape, runtime.types).every(({ kind }) => ['string', 'null', 'undefined', 'any'].includes(kind));
+  return !membersOf(shape, classFacts.types).every(({ kind }) => ['string', 'null', 'undefined', 'any'].includes(kind));
 }
 
 /** The JSON types of a shape's values, and of its lists' items. None if it admits all. */
@@ -46,16 +46,16 @@ function kindsOf(shape: AnyShape, types: TypeTable): Set<string> | undefined {
   return kinds.has('any') ? undefined : kinds;
 }
 
-export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: AnyShape) => Send): Send {
-  const { types } = runtime;
-  const declared = runtime.classOf(shape);
-  const declaredRules = runtime.rulesOf(declared, 'output');
+export function planObject(classFacts: ClassFacts, shape: ObjectShape, plan: (shape: AnyShape) => Send): Send {
+  const { types } = classFacts;
+  const declared = classFacts.classOf(shape);
+  const declaredRules = classFacts.rulesOf(declared, 'output');
   const fields = shape.fields.map((field) => ({
     name: field.name,
     key: field.key ?? field.name,
     send: plan(field.shape),
     required: isAlwaysSent(shape, field, types),
-    isOpen: isOpenField(runtime, shape, field),
+    isOpen: isOpenField(classFacts, shape, field),
     ofClass: declared !== undefined || field.ofClass,
     kinds: kindsOf(field.shape, types),
     takesNull: membersOf(field.shape, types).some(({ kind }) => kind === 'null' || kind === 'any'),
@@ -66,7 +66,7 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
   const rest = shape.rest && plan(shape.rest);
   const restKeys = shape.restKeys === undefined ? undefined : compilePattern(shape.restKeys);
 
-  const sendField = (field: (typeof fields)[number], view: View, trip: Trip): unknown => {
+  const sendField = (field: (typeof fields)[number], view: View, serialisation: Serialisation): unknown => {
     const { key } = field;
     const { data, original } = view;
     let found: unknown;
@@ -84,40 +84,40 @@ export function planObject(runtime: Runtime, shape: ObjectShape, plan: (shape: A
     }
     const keepsType = !field.isOpen || (value === found && data === original);
     value = withType(view, key, value, field.kinds);
-    if (keepsType) return field.send(value, trip);
-    const { depth } = trip;
+    if (keepsType) return field.send(value, serialisation);
+    const { depth } = serialisation;
     try {
-      return field.send(value, trip);
+      return field.send(value, serialisation);
     } catch (thrown) {
       if (!(thrown instanceof Mismatch) || thrown.isFinal) throw thrown;
-      trip.depth = depth;
-      return toPlain(runtime, value, depth);
+      serialisation.depth = depth;
+      return toPlain(classFacts, value, depth);
     }
   };
 
-  return (value, trip) => {
+  return (value, serialisation) => {
     const data = hasToJson(value) ? value.toJSON('') : value;
     if (!isRecord(data) || data instanceof Set || data instanceof Promise) {
       const isList = Array.isArray(data) || data instanceof Set;
-      if (isList && shape.name === ANY_OBJECT) return toPlain(runtime, data, trip.depth);
+      if (isList && shape.name === ANY_OBJECT) return toPlain(classFacts, data, serialisation.depth);
       throw new Mismatch(
         `is ${data instanceof Promise ? 'a promise' : kindOf(data instanceof Set ? [] : data)}, not an object`,
       );
     }
-    const view = viewOf(runtime, value as object, data, declared);
+    const view = viewOf(classFacts, value as object, data, declared);
     const sent: Record<string, unknown> = {};
     let at = '';
     try {
       for (const field of fields) {
         at = field.name;
-        const item = sendField(field, view, trip);
+        const item = sendField(field, view, serialisation);
         if (item !== undefined) put(sent, at, item);
       }
       if (!rest) return sent;
       at = '*';
       for (const [key, name, item] of entriesOf(view)) {
         if (item === undefined || taken.has(key) || taken.has(name) || restKeys?.test(name) === false) continue;
-        const made = declaredRules?.property(key).excluded ? undefined : rest(item, trip);
+        const made = declaredRules?.property(key).excluded ? undefined : rest(item, serialisation);
         if (made !== undefined) put(sent, name, made);
       }
       return sent;

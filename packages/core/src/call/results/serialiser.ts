@@ -3,12 +3,12 @@ import { isContainer, lazily, Memo, remember } from '../../schema/checker.js';
 import { expected } from '../../schema/find-issues.js';
 import { kindOf } from '../../schema/issues.js';
 import { literalsOf } from '../../schema/union-member.js';
-import { type AnyShape, asRecord, type Member, membersOf } from '../../schema/type-graph.js';
+import { type AnyShape, asRecord, type UnionMember, membersOf } from '../../schema/type-graph.js';
 import { compilePattern, isBigintText, isDateText, isUrlText, toBase64 } from '../../schema/wire-forms.js';
-import { classOfValue, type Runtime } from '../class-facts.js';
+import { classOfValue, type ClassFacts } from '../class-facts.js';
 import { MAX_RESULT_DEPTH, Mismatch, sending, tooDeep } from './mismatch.js';
 import { dateText, hasToJson, mapItems, propertyOf, toPlain } from './plain.js';
-import { planObject, type Send, type Trip } from './send-object.js';
+import { planObject, type Send, type Serialisation } from './send-object.js';
 
 /** Gives a result as JSON of its shape. Throws `UnsendableResult`. */
 export type Serialise = (value: unknown) => unknown;
@@ -51,24 +51,24 @@ const LENIENT = new Set(['date', 'bigint']);
 const isList = (value: unknown): value is Iterable<unknown> => Array.isArray(value) || value instanceof Set;
 
 function nested(send: Send): Send {
-  return (value, trip) => {
-    if (++trip.depth > MAX_RESULT_DEPTH) throw tooDeep();
-    const sent = send(value, trip);
-    trip.depth--;
+  return (value, serialisation) => {
+    if (++serialisation.depth > MAX_RESULT_DEPTH) throw tooDeep();
+    const sent = send(value, serialisation);
+    serialisation.depth--;
     return sent;
   };
 }
 
-export function createSerialiser(runtime: Runtime): (shape: AnyShape) => Serialise {
-  const { types } = runtime;
+export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => Serialise {
+  const { types } = classFacts;
   const plans = new Map<AnyShape, Send>();
   const mismatch = (shape: AnyShape, value: unknown): Mismatch =>
     new Mismatch(`is ${kindOf(value)}, where its type says ${expected(shape, types)}`);
 
   /** How well an object suits a member. The first that merely fits could be a smaller one, which would drop the rest. */
-  const planScore = (shape: Member): ((value: object) => number) => {
+  const planScore = (shape: UnionMember): ((value: object) => number) => {
     if (shape.kind !== 'object') return (value) => (isList(value) === (shape.kind !== 'map') ? 0 : -Infinity);
-    const target = runtime.classOf(shape);
+    const target = classFacts.classOf(shape);
     const fields = shape.fields.map((field) => ({ key: field.key ?? field.name, literals: literalsOf(field, types) }));
     return (value) => {
       if (isList(value)) return -Infinity;
@@ -84,22 +84,22 @@ export function createSerialiser(runtime: Runtime): (shape: AnyShape) => Seriali
   const planUnion = (shape: AnyShape): Send => {
     const members = membersOf(shape, types);
     if (members.some(({ kind }) => kind === 'any')) return plan({ kind: 'any' });
-    const isOpen = (member: Member): boolean => isContainer(member) || member.kind === 'protocol';
+    const isOpen = (member: UnionMember): boolean => isContainer(member) || member.kind === 'protocol';
     const leaves = members
       .filter((member) => !isOpen(member))
       .toSorted((a, b) => Number(LENIENT.has(a.kind)) - Number(LENIENT.has(b.kind)))
       .map((leaf) => planLeaf(leaf as Parameters<typeof planLeaf>[0]));
     const containers = members.filter(isOpen).map((member) => ({ send: plan(member), score: planScore(member) }));
-    const tryEach = (value: object, trip: Trip): unknown => {
-      const { depth } = trip;
+    const tryEach = (value: object, serialisation: Serialisation): unknown => {
+      const { depth } = serialisation;
       let first: Mismatch | undefined;
       const ranked = containers.map(({ send, score }) => ({ send, points: score(value) }));
       for (const { send } of ranked.toSorted((a, b) => b.points - a.points || 0)) {
         try {
-          return send(value, trip);
+          return send(value, serialisation);
         } catch (thrown) {
           if (!(thrown instanceof Mismatch) || thrown.isFinal) throw thrown;
-          trip.depth = depth;
+          serialisation.depth = depth;
           first ??= thrown;
         }
       }
@@ -112,48 +112,48 @@ export function createSerialiser(runtime: Runtime): (shape: AnyShape) => Seriali
       }
       return undefined;
     };
-    return (value, trip) => {
+    return (value, serialisation) => {
       let sent = asLeaf(value);
       if (sent === undefined && leaves.length > 0 && hasToJson(value)) sent = asLeaf(value.toJSON(''));
       if (sent !== undefined) return sent;
       if (typeof value !== 'object' || value === null || containers.length === 0) throw mismatch(shape, value);
-      if (containers.length === 1) return containers[0]!.send(value, trip);
-      sent = trip.memo.once(shape, value, () => tryEach(value, trip));
+      if (containers.length === 1) return containers[0]!.send(value, serialisation);
+      sent = serialisation.memo.once(shape, value, () => tryEach(value, serialisation));
       if (sent instanceof Mismatch) throw sent.copy();
       return sent;
     };
   };
 
-  const planList = (shape: AnyShape, send: (items: Iterable<unknown>, trip: Trip) => unknown): Send =>
-    nested((value, trip) => {
+  const planList = (shape: AnyShape, send: (items: Iterable<unknown>, serialisation: Serialisation) => unknown): Send =>
+    nested((value, serialisation) => {
       const data = hasToJson(value) ? value.toJSON('') : value;
       if (!isList(data)) throw mismatch(shape, data);
-      return send(data, trip);
+      return send(data, serialisation);
     });
 
   const build = (shape: AnyShape): Send => {
     switch (shape.kind) {
       case 'any':
       case 'protocol':
-        return (value, trip) => toPlain(runtime, value, trip.depth);
+        return (value, serialisation) => toPlain(classFacts, value, serialisation.depth);
       case 'array':
       case 'set': {
         const each = plan(shape.items);
-        return planList(shape, (items, trip) => mapItems(items, (item) => each(item, trip)));
+        return planList(shape, (items, serialisation) => mapItems(items, (item) => each(item, serialisation)));
       }
       case 'tuple': {
         const [each, rest] = [shape.items.map(plan), shape.rest && plan(shape.rest)];
-        return planList(shape, (list, trip) => {
+        return planList(shape, (list, serialisation) => {
           const items = [...list];
           while (items.length > shape.required && items.at(-1) === undefined) items.pop();
           if (items.length < shape.required || (!rest && items.length > each.length)) throw mismatch(shape, items);
-          return mapItems(items, (item, index) => (each[index] ?? rest!)(item, trip));
+          return mapItems(items, (item, index) => (each[index] ?? rest!)(item, serialisation));
         });
       }
       case 'map':
         return plan(asRecord(shape));
       case 'object':
-        return nested(lazily(() => planObject(runtime, shape, plan)));
+        return nested(lazily(() => planObject(classFacts, shape, plan)));
       case 'union':
         return lazily(() => planUnion(shape));
       case 'ref':

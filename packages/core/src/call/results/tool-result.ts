@@ -11,15 +11,15 @@ import { membersOf } from '../../schema/type-graph.js';
 import { lazy } from '../awaitable.js';
 import type { OwnSchema } from '../own-schema.js';
 import type { Era } from '../registry.js';
-import type { Runtime } from '../class-facts.js';
+import type { ClassFacts } from '../class-facts.js';
 import { bytesResult, declares, isBlock, isListOf, isToolResult, textResult } from './content.js';
 import { sending, unsendable } from './mismatch.js';
 import { toPlain } from './plain.js';
 import { isOpenField } from './send-object.js';
 import type { Serialise } from './serialiser.js';
 
-export interface ResultSetting {
-  runtime: Runtime;
+export interface ResultEnvironment {
+  classFacts: ClassFacts;
   serialiser: (shape: Shape) => Serialise;
   textCopy: boolean;
 }
@@ -44,18 +44,18 @@ const isNothing = ({ kind }: { kind: string }): boolean => kind === 'undefined' 
 
 /** A result whose type gives no schema: text, bytes, the protocol's own types, or anything at all. */
 function unstructured(
-  { runtime, serialiser, textCopy }: ResultSetting,
+  { classFacts, serialiser, textCopy }: ResultEnvironment,
   entry: ToolEntry,
   mimeType?: string,
 ): ToolResults {
-  const results = declares(entry.result, runtime.types, 'CallToolResult');
-  const blocks = declares(entry.result, runtime.types, 'ContentBlock');
-  const members = membersOf(entry.result, runtime.types);
+  const results = declares(entry.result, classFacts.types, 'CallToolResult');
+  const blocks = declares(entry.result, classFacts.types, 'ContentBlock');
+  const members = membersOf(entry.result, classFacts.types);
   const isOnlyProtocol =
     members.every((one) => one.kind === 'protocol' || isNothing(one)) || (blocks.list && members.length === 1);
   const isNullable = members.some(({ kind }) => kind !== 'undefined' && kind !== 'any');
   const serialise = lazy(() => serialiser(entry.result));
-  const plain = <T>(value: T): T => sending(() => toPlain(runtime, value)) as T;
+  const plain = <T>(value: T): T => sending(() => toPlain(classFacts, value)) as T;
   return {
     schema: () => undefined,
     send(value, era) {
@@ -73,12 +73,12 @@ function unstructured(
   };
 }
 
-function typed({ runtime, serialiser, textCopy }: ResultSetting, shape: Shape, isObject: boolean): ToolResults {
+function typed({ classFacts, serialiser, textCopy }: ResultEnvironment, shape: Shape, isObject: boolean): ToolResults {
   const serialise = lazy(() => serialiser(shape));
   return {
     schema() {
-      const schema = schemaOfShape(shape, runtime.types, 'output', (object, field) =>
-        isOpenField(runtime, object, field),
+      const schema = schemaOfShape(shape, classFacts.types, 'output', (object, field) =>
+        isOpenField(classFacts, object, field),
       );
       return isObject ? { type: 'object', ...schema } : schema;
     },
@@ -92,9 +92,9 @@ function refusedBySchema(issues: Issue[]): Error {
   return unsendable(`it does not match the output schema at ${paths.join(', ')}`);
 }
 
-function checked({ runtime, textCopy }: ResultSetting, output: OwnSchema): ToolResults {
+function checked({ classFacts, textCopy }: ResultEnvironment, output: OwnSchema): ToolResults {
   const plain = (value: unknown, keepNative = false): unknown =>
-    sending(() => toPlain(runtime, value, 0, keepNative)) ?? null;
+    sending(() => toPlain(classFacts, value, 0, keepNative)) ?? null;
   return {
     schema: () => output.json(),
     async send(value, era) {
@@ -110,7 +110,7 @@ function checked({ runtime, textCopy }: ResultSetting, output: OwnSchema): ToolR
 }
 
 function converted(
-  { runtime }: ResultSetting,
+  { classFacts }: ResultEnvironment,
   convert: NonNullable<McpToolOptions['convert']>,
   output?: OwnSchema,
 ): ToolResults {
@@ -122,7 +122,7 @@ function converted(
         throw unsendable('"convert" threw an error', thrown);
       });
       if (!isToolResult(made)) throw unsendable('"convert" did not return an MCP result');
-      const result = sending(() => toPlain(runtime, { ...made, content: made.content ?? [] })) as CallToolResult;
+      const result = sending(() => toPlain(classFacts, { ...made, content: made.content ?? [] })) as CallToolResult;
       const json: unknown = result.structuredContent;
       if (output && !result.isError) {
         const { issues } = await (await output.parser())(json);
@@ -137,14 +137,14 @@ function converted(
 
 /** How a tool's return value becomes its MCP result. The return type decides, never the look of a value. */
 export function planToolResults(
-  setting: ResultSetting,
+  environment: ResultEnvironment,
   entry: ToolEntry,
   { convert, mimeType }: McpToolOptions,
   output: OwnSchema | undefined,
 ): ToolResults {
-  if (convert) return converted(setting, convert, output);
-  if (output) return checked(setting, output);
-  const { types } = setting.runtime;
+  if (convert) return converted(environment, convert, output);
+  if (output) return checked(environment, output);
+  const { types } = environment.classFacts;
   const members = membersOf(entry.result, types);
   if (members.every(({ kind }) => kind === 'undefined'))
     return { schema: () => undefined, send: () => textResult(DONE) };
@@ -156,7 +156,7 @@ export function planToolResults(
     members.some((one) => one.kind === 'object' && one.name === ANY_OBJECT) ||
     declares(entry.result, types, 'ContentBlock').list ||
     (members.some(isText) && members.every((one) => isText(one) || isNothing(one)));
-  if (hasNoSchema) return unstructured(setting, entry, mimeType);
+  if (hasNoSchema) return unstructured(environment, entry, mimeType);
   const isObject = members.every(({ kind }) => kind === 'object' || kind === 'map');
-  return typed(setting, entry.result, isObject);
+  return typed(environment, entry.result, isObject);
 }

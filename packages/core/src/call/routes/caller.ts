@@ -3,18 +3,18 @@ import type { Limits, RoutesOptions } from '../../api/options/options.js';
 import { type Problem, ProjectError, warn } from '../../api/errors/problem.js';
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
-import { answerOf, type RouteAnswer } from './response.js';
-import { checkOptions } from './check-options.js';
-import { exchange } from './send.js';
+import { contentOrError, type RouteContent } from './response.js';
+import { checkRoutesOptions } from './check-options.js';
+import { sendRequest } from './send.js';
 import { createPathFiller, type PathValues } from './fill-path.js';
 import { headersFor } from './headers.js';
 import { findClashes, type MountedRoute } from './mounted-route.js';
 import { encodeQuery } from './query.js';
 import { requestPartsOf } from './request-parts.js';
 import { routedEntries, type RouteTable } from './route-table.js';
-import { type Connection, openTarget, type Target } from './target.js';
+import { type RunningApplication, openTarget, type Target } from './target.js';
 
-export type { RouteAnswer };
+export type { RouteContent };
 
 export interface RouteCaller {
   /** Throws the start-up errors of serving routes. Runs `routes.app` if that is a function that makes the application. */
@@ -23,7 +23,7 @@ export interface RouteCaller {
    * Sends one request. `args` have passed the schema, and are still JSON with no defaults filled in. Throws a
    * `ToolError` for a refused path value, a 3xx, a 4xx or a response that is too large, and a plain error for a 5xx.
    */
-  call(entry: ToolEntry, args: Record<string, unknown>, context: CallContext): Promise<RouteAnswer>;
+  call(entry: ToolEntry, args: Record<string, unknown>, context: CallContext): Promise<RouteContent>;
   close(): Promise<void>;
 }
 
@@ -65,10 +65,10 @@ export function createRouteCaller(
   { maxResultBytes: maxBytes = DEFAULT_MAX_BYTES }: Pick<Limits, 'maxResultBytes'> = {},
 ): RouteCaller {
   let opening: Promise<Target> | undefined;
-  let starting: Promise<Connection & { name: string; table: RouteTable }> | undefined;
+  let starting: Promise<RunningApplication & { name: string; table: RouteTable }> | undefined;
   const plans = new Map<ToolEntry, Plan>();
 
-  const open = async (): Promise<Target> => (opening ??= openTarget(catalog, checkOptions(options, catalog)));
+  const open = async (): Promise<Target> => (opening ??= openTarget(catalog, checkRoutesOptions(options, catalog)));
 
   // Not before the first call: an application that mounts `nodeHandler` is still being put together when we are made.
   const start = async (): NonNullable<typeof starting> => {
@@ -102,14 +102,14 @@ export function createRouteCaller(
       const path = fillPath(parts.path) + encodeQuery(parts.query, application.nestedQueries);
       const body = encodeBody(parts.body);
       const headers = { ...(await headersFor(route, options!, context)), ...body.headers };
-      const reply = await exchange({
+      const response = await sendRequest({
         options: { ...application.optionsFor(context), method: route.verb, path, headers },
         body: body.text,
         signal: context.signal,
         name: application.name,
         maxBytes,
       });
-      return answerOf(reply, entry.route!, maxBytes);
+      return contentOrError(response, entry.route!, maxBytes);
     },
     async close() {
       await (await opening?.catch(() => undefined))?.close();

@@ -42,7 +42,7 @@ function checkForwarded(name: string, remote: boolean): void {
   }
 }
 
-export function checkOptions(options: RoutesOptions | undefined, catalog: OpenCatalog): RoutesOptions {
+export function checkRoutesOptions(options: RoutesOptions | undefined, catalog: OpenCatalog): RoutesOptions {
   if (!options?.app && !options?.url) throw missing(catalog);
   if (options.app && options.url) throw invalidRoutes('`routes` has both `app` and `url`.', 'Keep one of them.');
   if (options.url) checkUrl(options.url);

@@ -21,7 +21,7 @@ interface ExpressRouter {
 
 interface Express extends RequestListener {
   handle: unknown;
-  get?(setting: string): unknown;
+  get?(environment: string): unknown;
   /** Express 4 has this, and throws if `router` is read. */
   lazyrouter?: unknown;
   _router?: ExpressRouter;

@@ -3,10 +3,10 @@ import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { Json } from '../../api/json.js';
 import type { RouteCall, WithheldKey } from '../../catalog/route.js';
-import type { Reply } from './send.js';
+import type { RouteResponse } from './send.js';
 
 /** A 2xx response. */
-export type RouteAnswer =
+export type RouteContent =
   /** `text` is `value` as the application wrote it, so a number past 2^53 keeps its digits there. */
   | { kind: 'json'; value: Json; text: string }
   | { kind: 'text'; text: string }
@@ -24,7 +24,7 @@ function tooLarge(maxBytes: number): ToolError {
 }
 
 /** We ask for no compression, but a route that serves stored files may compress all the same. */
-function decompress({ headers, body, cut }: Reply, maxOutputLength: number): Buffer {
+function decompress({ headers, body, cut }: RouteResponse, maxOutputLength: number): Buffer {
   const coding = headers['content-encoding']?.toLowerCase() ?? '';
   if (cut || body.length === 0 || !['gzip', 'deflate', 'br'].includes(coding)) return body;
   try {
@@ -48,7 +48,7 @@ function isWithheld(holder: object, key: string, withheld: WithheldKey[]): boole
   return withheld.some((one) => one.key === key && (fits(one.of) || !one.keptIn.some(fits)));
 }
 
-function parse(text: string, withheld: WithheldKey[] | undefined): RouteAnswer {
+function parse(text: string, withheld: WithheldKey[] | undefined): RouteContent {
   try {
     if (!withheld) return { kind: 'json', value: JSON.parse(text) as Json, text };
     const value = JSON.parse(text, function (this: object, key, item: unknown) {
@@ -61,10 +61,10 @@ function parse(text: string, withheld: WithheldKey[] | undefined): RouteAnswer {
   }
 }
 
-function contentOf(reply: Reply, route: RouteCall, maxBytes: number): RouteAnswer {
-  const bytes = decompress(reply, maxBytes);
-  if (bytes.length === 0) return { kind: 'empty', status: reply.status };
-  const label = reply.headers['content-type']?.toLowerCase() ?? '';
+function contentOf(response: RouteResponse, route: RouteCall, maxBytes: number): RouteContent {
+  const bytes = decompress(response, maxBytes);
+  if (bytes.length === 0) return { kind: 'empty', status: response.status };
+  const label = response.headers['content-type']?.toLowerCase() ?? '';
   const mimeType = label.split(';')[0]!.trim();
   const charset = /charset="?([\w-]+)/.exec(label)?.[1] ?? 'utf-8';
   const textual = JSON_TYPE.test(mimeType) || TEXT_TYPE.test(mimeType);
@@ -74,10 +74,10 @@ function contentOf(reply: Reply, route: RouteCall, maxBytes: number): RouteAnswe
 }
 
 /** The result of a response, or the error that it stands for. */
-export function answerOf(reply: Reply, route: RouteCall, maxBytes: number): RouteAnswer {
-  const { status, headers, cut } = reply;
+export function contentOrError(response: RouteResponse, route: RouteCall, maxBytes: number): RouteContent {
+  const { status, headers, cut } = response;
   if (status < 300 && cut) throw tooLarge(maxBytes);
-  const content = contentOf(reply, route, maxBytes);
+  const content = contentOf(response, route, maxBytes);
   if (status < 300) return content;
 
   const heading = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();

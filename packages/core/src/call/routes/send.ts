@@ -1,7 +1,7 @@
 import { type IncomingHttpHeaders, request, type RequestOptions } from 'node:http';
 import { ToolError } from '../../api/errors/tool-error.js';
 
-export interface Reply {
+export interface RouteResponse {
   status: number;
   headers: IncomingHttpHeaders;
   body: Buffer;
@@ -30,7 +30,7 @@ function failureOf(cause: NodeJS.ErrnoException, name: string): ToolError {
 }
 
 /** One request and its response. Rejects with the signal's reason if that aborts, and hangs up on the application. */
-export function exchange(outgoing: Outgoing): Promise<Reply> {
+export function sendRequest(outgoing: Outgoing): Promise<RouteResponse> {
   const { options, body, signal, maxBytes, name } = outgoing;
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
@@ -51,7 +51,7 @@ export function exchange(outgoing: Outgoing): Promise<Reply> {
     sent.on('error', (error: NodeJS.ErrnoException) => {
       // The application may close an idle connection just as we take it. Only a read is safe to send again.
       const stale = sent.reusedSocket && error.code === 'ECONNRESET' && options.method === 'GET';
-      settle(() => (stale ? resolve(exchange(outgoing)) : reject(failureOf(error, name))));
+      settle(() => (stale ? resolve(sendRequest(outgoing)) : reject(failureOf(error, name))));
     });
     sent.on('response', (response) => {
       const chunks: Buffer[] = [];

@@ -13,7 +13,7 @@ import { joinPaths } from './path-pattern.js';
 import { nestTable, type RouteTable, scannedTable } from './route-table.js';
 
 /** An application that takes requests. */
-export interface Connection {
+export interface RunningApplication {
   nestedQueries: boolean;
   optionsFor(context: CallContext): RequestOptions;
 }
@@ -24,7 +24,7 @@ export interface Target {
   /** As the application is now. It may get more routes and settings until it starts. */
   table(): RouteTable;
   /** Call once. */
-  connect(): Promise<Connection>;
+  connect(): Promise<RunningApplication>;
   close(): Promise<void>;
 }
 

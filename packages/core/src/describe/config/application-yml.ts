@@ -5,7 +5,7 @@ import type { DataFile } from './json-file.js';
 import type { McpAppOptions } from '../../api/options/options.js';
 import { readYamlFile } from './yaml-file.js';
 
-interface Setting {
+interface YmlEntry {
   key: string;
   value: unknown;
   location: Location;
@@ -18,37 +18,37 @@ const SWITCH = { true: true, false: false, on: true, off: false, yes: true, no: 
 const ALWAYS_ON = /^((tool|resource|prompt|complete|root)\.enabled|parser\.strict)$/;
 
 /** Spring reads nested and dotted keys alike, in any letter case. */
-function settingsOf(document: DataFile, value = document.value, path: string[] = []): Setting[] {
+function entriesOf(document: DataFile, value = document.value, path: string[] = []): YmlEntry[] {
   if (isRecord(value) && path.length < 8) {
-    return Object.entries(value).flatMap(([key, inner]) => settingsOf(document, inner, [...path, key]));
+    return Object.entries(value).flatMap(([key, inner]) => entriesOf(document, inner, [...path, key]));
   }
   return value === null ? [] : [{ key: path.join('.').toLowerCase(), value, location: document.locate(path) }];
 }
 
-function wrong({ key, location }: Setting, expected: string): ProjectError {
+function wrong({ key, location }: YmlEntry, expected: string): ProjectError {
   const message = `The option "${key}" is wrong: expected ${expected}.`;
   return new ProjectError({ code: 'invalid-option', location, message, fix: 'Correct it.' });
 }
 
 /** Fills in `${NAME:default}` from the environment, as Spring does. */
-function textOf(setting: Setting, value = setting.value): string {
+function textOf(entry: YmlEntry, value = entry.value): string {
   return String(value).replaceAll(/\$\{([^:}]+)(?::([^}]*))?\}/g, (_, name: string, fallback?: string) => {
     const found = process.env[name] ?? fallback;
-    if (found === undefined) throw wrong(setting, `the environment variable ${name} to be set`);
+    if (found === undefined) throw wrong(entry, `the environment variable ${name} to be set`);
     return found;
   });
 }
 
-function choose<T>(setting: Setting, choices: Record<string, T>): T {
-  const chosen = textOf(setting).trim().toLowerCase();
-  if (!Object.hasOwn(choices, chosen)) throw wrong(setting, Object.keys(choices).join(' or '));
+function choose<T>(entry: YmlEntry, choices: Record<string, T>): T {
+  const chosen = textOf(entry).trim().toLowerCase();
+  if (!Object.hasOwn(choices, chosen)) throw wrong(entry, Object.keys(choices).join(' or '));
   return choices[chosen]!;
 }
 
-function listOf(setting: Setting): string[] {
-  const items = [setting.value].flat();
-  if (items.some((item) => typeof item !== 'string')) throw wrong(setting, 'parser ids, as a list or with commas');
-  return items.flatMap((item) => textOf(setting, item).split(',')).flatMap((id) => id.trim() || []);
+function listOf(entry: YmlEntry): string[] {
+  const items = [entry.value].flat();
+  if (items.some((item) => typeof item !== 'string')) throw wrong(entry, 'parser ids, as a list or with commas');
+  return items.flatMap((item) => textOf(entry, item).split(',')).flatMap((id) => id.trim() || []);
 }
 
 /** Server2MCP's keys as our options, or nothing if the file has none of them. */
@@ -56,9 +56,9 @@ export function readApplicationYml(file: string): DataFile | undefined {
   const options: McpAppOptions = {};
   const places = new Map<unknown, Location>();
   for (const document of readYamlFile(file)) {
-    const settings = settingsOf(document);
-    const ours = settings.filter(({ key }) => `${key}.`.startsWith(PREFIX));
-    if (ours[0] && settings.some(({ key }) => /^spring\.(profiles|config\.activate\..*)$/.test(key))) {
+    const entries = entriesOf(document);
+    const ours = entries.filter(({ key }) => `${key}.`.startsWith(PREFIX));
+    if (ours[0] && entries.some(({ key }) => /^spring\.(profiles|config\.activate\..*)$/.test(key))) {
       throw new ProjectError({
         code: 'invalid-config',
         location: ours[0].location,
@@ -66,21 +66,21 @@ export function readApplicationYml(file: string): DataFile | undefined {
         fix: 'Move them to a document with no profile. A value may be ${VARIABLE:default}.',
       });
     }
-    for (const setting of ours) {
-      const key = setting.key.slice(PREFIX.length);
+    for (const entry of ours) {
+      const key = entry.key.slice(PREFIX.length);
       if (ALWAYS_ON.test(key)) {
-        if (choose(setting, SWITCH) || key === 'parser.strict') continue;
-        throw wrong(setting, 'true, since a whole kind cannot be switched off. Use @McpIgnore() or "exclude"');
+        if (choose(entry, SWITCH) || key === 'parser.strict') continue;
+        throw wrong(entry, 'true, since a whole kind cannot be switched off. Use @McpIgnore() or "exclude"');
       }
       if (!KEYS.includes(key)) {
         const known = KEYS.map((each) => PREFIX + each);
-        throw new ProjectError(unknownKey([setting.key], known, () => setting.location));
+        throw new ProjectError(unknownKey([entry.key], known, () => entry.location));
       }
       const chain = key === 'parser.des' ? 'description' : 'parameter';
-      if (key === 'enabled') options.enabled = choose(setting, SWITCH);
-      else if (key === 'scope') options.expose = choose(setting, { interface: 'routes', custom: 'marked' } as const);
-      else if (listOf(setting).length > 0) (options.parsers ??= {})[chain] = listOf(setting);
-      places.set(key.startsWith('parser') ? chain : key, setting.location);
+      if (key === 'enabled') options.enabled = choose(entry, SWITCH);
+      else if (key === 'scope') options.expose = choose(entry, { interface: 'routes', custom: 'marked' } as const);
+      else if (listOf(entry).length > 0) (options.parsers ??= {})[chain] = listOf(entry);
+      places.set(key.startsWith('parser') ? chain : key, entry.location);
     }
   }
   const [first] = places.values();

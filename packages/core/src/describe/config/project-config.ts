@@ -9,7 +9,7 @@ import type { McpAppOptions } from '../../api/options/options.js';
 import { readTextFile } from './text-file.js';
 import { isProjectError, messageOf, type Problem, ProjectError } from '../../api/errors/problem.js';
 import { isRecord } from '../../api/json.js';
-import { discoverOffers } from '../plugins/discovery.js';
+import { discoverPlugins } from '../plugins/discovery.js';
 import { defaultExport, type ImportFile } from '../plugins/plugins.js';
 
 /** Where a project is. */
@@ -20,7 +20,7 @@ export interface Home {
   manifest?: Manifest;
 }
 
-export interface Settings {
+export interface ProjectConfig {
   /** What the config file alone says. */
   configured: McpAppOptions;
   /** With code's options over them, as written. */
@@ -50,7 +50,7 @@ export async function findHome(named: string | undefined, anchor: string | undef
   if (!own || own.file === here.manifest?.file) return here;
   const there = await homeAt(dirname(own.file));
   const isAbove = here.manifest && foldersUp(own.file).includes(dirname(here.manifest.file));
-  const isUsed = isAbove && discoverOffers(here.manifest!).length > 0 && discoverOffers(own).length === 0;
+  const isUsed = isAbove && discoverPlugins(here.manifest!).length > 0 && discoverPlugins(own).length === 0;
   return isUsed && !there.config ? here : there;
 }
 
@@ -83,7 +83,11 @@ async function runConfig(file: string, importFile: ImportFile): Promise<unknown>
 }
 
 /** Reads the config, which may run it, and puts `code` over it. */
-export async function readSettings(home: Home, code: McpAppOptions, importFile: ImportFile): Promise<Settings> {
+export async function readProjectConfig(
+  home: Home,
+  code: McpAppOptions,
+  importFile: ImportFile,
+): Promise<ProjectConfig> {
   const { config, root } = home;
   const inConfig: Locate = (path) => config && (config.data?.locate(path) ?? locateInCode(config.file, path));
   const value = config && (config.data ? config.data.value : await runConfig(config.file, importFile));
@@ -93,7 +97,7 @@ export async function readSettings(home: Home, code: McpAppOptions, importFile: 
     const given: unknown = code[option as keyof McpAppOptions];
     return isRecord(given) && key !== undefined ? given[key as string] !== undefined : given !== undefined;
   };
-  const baseOf: Settings['baseOf'] = (option, key) => (isFromCode(option, key) ? process.cwd() : root);
+  const baseOf: ProjectConfig['baseOf'] = (option, key) => (isFromCode(option, key) ? process.cwd() : root);
   const options = {
     ...written,
     ...(written.scan && { scan: written.scan.map((path) => resolve(baseOf('scan'), path)) }),

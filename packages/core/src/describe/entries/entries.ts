@@ -7,7 +7,7 @@ import { describeSignature } from './parameters.js';
 import type { Selected } from '../select/select.js';
 import type { ReadSignature } from './signature.js';
 import type { Shapes } from '../types/shapes.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** An entry, and the method that it came from. */
 export interface Described {
@@ -22,7 +22,12 @@ function annotationsOf({ answers }: Selected): ToolAnnotations | undefined {
 }
 
 /** The entry of a selected method, with its class still to be numbered. Throws if it cannot be described. */
-export function describeEntry(selected: Selected, signature: ReadSignature, shapes: Shapes, work: Work): Entry {
+export function describeEntry(
+  selected: Selected,
+  signature: ReadSignature,
+  shapes: Shapes,
+  state: DescribeState,
+): Entry {
   const { kind, declared, method, label, record, answers } = selected;
   const { parameters, result, route } = describeSignature(selected, signature, shapes);
   const bound = { class: -1, method: method.name, ...(method.static && { static: true as const }), label, parameters };
@@ -30,7 +35,7 @@ export function describeEntry(selected: Selected, signature: ReadSignature, shap
     const { argument, ...target } = record.completions![0]!;
     return { kind, target, argument, ...bound };
   }
-  const naming = { naming: work.options.naming, prefix: toolScanOf(selected)?.prefix };
+  const naming = { naming: state.options.naming, prefix: toolScanOf(selected)?.prefix };
   addAnswer(answers.fields, 'name', 'signature', defaultName(classNameOf(declared), method.name, naming));
   addAnswer(answers.fields, 'description', 'signature', nameInWords(method.name));
   const named = {

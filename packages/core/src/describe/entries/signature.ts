@@ -4,16 +4,16 @@ import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import { sayExposed } from '../plugins/chain.js';
 import type { SourceParameter, SourceType } from '../source.js';
 import type { ClassTable } from '../types/classes.js';
-import type { Member } from '../select/exposure.js';
-import type { RouteParameter } from '../routes/index.js';
+import type { ClassMethod } from '../select/exposure.js';
+import type { SuppliedParameter } from '../routes/index.js';
 import type { Selected } from '../select/select.js';
 import type { TypeReader } from '../types/reader.js';
 import { alternatives, objectsIn, type ValueReading } from '../types/reading.js';
 import { asSent } from '../types/sent.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** A parameter, with what the parsers say of it. */
-export interface ReadParameter extends RouteParameter {
+export interface ReadParameter extends SuppliedParameter {
   /** None for one that is injected. */
   value?: ValueReading;
   injected?: 'context' | 'signal';
@@ -34,7 +34,7 @@ function injectedAs({ type }: SourceParameter): ReadParameter['injected'] {
 }
 
 /** What `@McpArg`, `@ToolParam` or `args` say of a parameter, whichever parsers are loaded. */
-function ownOptions({ record }: Selected, { source, index }: RouteParameter): McpArgOptions | undefined {
+function ownOptions({ record }: Selected, { source, index }: SuppliedParameter): McpArgOptions | undefined {
   const { args = {} } = record.mcpTool ?? {};
   const listed = Object.hasOwn(args, source.name) ? args[source.name] : undefined;
   const { mcpArg, toolParam } = record.parameters?.[index ?? -1] ?? {};
@@ -43,7 +43,7 @@ function ownOptions({ record }: Selected, { source, index }: RouteParameter): Mc
     : { ...(typeof listed === 'object' && listed), ...mcpArg };
 }
 
-function unknownArgs({ record }: Selected, parameters: RouteParameter[]): Problem[] {
+function unknownArgs({ record }: Selected, parameters: SuppliedParameter[]): Problem[] {
   const names = parameters.map(({ source }) => source.name);
   return Object.keys(record.mcpTool?.args ?? {})
     .filter((key) => !names.includes(key))
@@ -70,7 +70,7 @@ function unclaimed({ source, index = 0, value }: ReadParameter, isOwn: boolean, 
 
 /** Has a type read, and follows the method's metadata to the classes in it that are not exported. */
 export function wantType(
-  { declared, method }: Member,
+  { declared, method }: ClassMethod,
   type: SourceType,
   parameter: number | 'result' | undefined,
   reader: TypeReader,
@@ -89,11 +89,11 @@ export function readSignature(
   selected: Selected,
   reader: TypeReader,
   classes: ClassTable,
-  { routeResults }: Work,
+  { routeResults }: DescribeState,
 ): ReadSignature {
   const { owner, method, info, label, route, record, kind } = selected;
   const signature = method.signature();
-  const all = signature.parameters.map((source, index): RouteParameter => ({ source, index }));
+  const all = signature.parameters.map((source, index): SuppliedParameter => ({ source, index }));
   const supplied = route?.parameters() ?? all;
   const problems = unknownArgs(selected, [...all, ...supplied]);
   const parameters = supplied.map((parameter): ReadParameter => {

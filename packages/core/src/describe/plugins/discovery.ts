@@ -7,7 +7,7 @@ import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import { isRecord } from '../../api/json.js';
 
 /** A parser that a package or the config offers. Its module has not been looked for yet. */
-export interface Offer {
+export interface FoundPlugin {
   id: string;
   /** A path or a package specifier. */
   from: string;
@@ -20,7 +20,7 @@ export interface Offer {
 }
 
 /** The parsers that one package.json offers. */
-export function offersOf({ file, value, locate }: Manifest): Offer[] {
+export function pluginsOf({ file, value, locate }: Manifest): FoundPlugin[] {
   const plugins = isRecord(value.class2mcp) ? value.class2mcp.plugins : undefined;
   if (plugins === undefined) return [];
   const origin = typeof value.name === 'string' ? `the package ${value.name}` : 'package.json';
@@ -40,21 +40,21 @@ export function offersOf({ file, value, locate }: Manifest): Offer[] {
 }
 
 /** Read as a file, since a package's `exports` may hide its package.json. Most have no offer, and are not parsed. */
-function offersOfDependency(name: string, folders: string[]): Offer[] {
+function pluginsOfDependency(name: string, folders: string[]): FoundPlugin[] {
   for (const folder of folders) {
     const file = `${folder}/${name}/package.json`;
     if (!statSync(file, { throwIfNoEntry: false })) continue;
-    return readFileSync(file, 'utf8').includes('"class2mcp"') ? offersOf(readManifest(file)) : [];
+    return readFileSync(file, 'utf8').includes('"class2mcp"') ? pluginsOf(readManifest(file)) : [];
   }
   return [];
 }
 
 /** What the application and its direct dependencies offer. */
-export function discoverOffers(manifest: Manifest): Offer[] {
+export function discoverPlugins(manifest: Manifest): FoundPlugin[] {
   const lists = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
   const names = new Set(lists.flatMap((list) => Object.keys(manifest.value[list] ?? {})));
   const folders = foldersUp(dirname(realpathSync(manifest.file))).map((folder) => join(folder, 'node_modules'));
-  return [...offersOf(manifest), ...[...names].flatMap((name) => offersOfDependency(name, folders))];
+  return [...pluginsOf(manifest), ...[...names].flatMap((name) => pluginsOfDependency(name, folders))];
 }
 
 function existing(path: string): string | undefined {
@@ -82,7 +82,7 @@ export async function resolveSpecifier(specifier: string, parent: string): Promi
 }
 
 /** The real path of an offer's module. */
-export async function fileOf({ id, from, base, origin, location }: Offer): Promise<string> {
+export async function fileOf({ id, from, base, origin, location }: FoundPlugin): Promise<string> {
   const isPath = from.startsWith('.') || isAbsolute(from);
   const inPackage = isPath ? undefined : await resolveSpecifier(from, join(base, 'package.json'));
   const file = inPackage ?? existing(resolve(base, from));

@@ -5,14 +5,14 @@ import type { SourceObject, SourceType } from '../source.js';
 import { fromServices } from '../select/candidates.js';
 import { ClassTable } from '../types/classes.js';
 import { createFilters } from '../select/filters.js';
-import { findOffers, loadSourceReader } from './load-chains.js';
-import { membersOf, methodInfo } from '../select/select.js';
+import { findPlugins, loadSourceReader } from './load-chains.js';
+import { methodsOf, methodInfo } from '../select/select.js';
 import { findHome } from '../config/project-config.js';
 import { wantType } from '../entries/signature.js';
 import { TypeReader } from '../types/reader.js';
 import { type Direction, innerTypes, type Readings } from '../types/reading.js';
 import { asSent } from '../types/sent.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 type ByPath = Record<string, ParameterFacts>;
 type Report = MethodFacts & { parameters: ByPath; result?: ByPath };
@@ -45,16 +45,16 @@ function propertyFacts(start: string, type: SourceType, direction: Direction, re
   return facts;
 }
 
-async function report(work: Work): Promise<Record<string, Report>> {
-  const [candidate] = await fromServices(work);
-  const classes = new ClassTable(work);
+async function report(state: DescribeState): Promise<Record<string, Report>> {
+  const [candidate] = await fromServices(state);
+  const classes = new ClassTable(state);
   classes.add({ declared: candidate!.declared, target: candidate!.owner });
-  const reader = new TypeReader(work, classes);
+  const reader = new TypeReader(state, classes);
   const reports: Record<string, Report> = {};
-  for (const member of membersOf(candidate!).filter(({ method }) => method.kind !== 'accessor')) {
+  for (const member of methodsOf(candidate!).filter(({ method }) => method.kind !== 'accessor')) {
     const { owner, method, record, label } = member;
     const info = methodInfo(member, record);
-    const said: Report = { ...factsOf(askOfMethod(work.chains, info, label)), parameters: {} };
+    const said: Report = { ...factsOf(askOfMethod(state.chains, info, label)), parameters: {} };
     const { parameters, result: returned } = method.signature();
     const result = asSent(returned);
     for (const [index, { type }] of parameters.entries()) wantType(member, type, index, reader, classes);
@@ -75,7 +75,7 @@ async function report(work: Work): Promise<Record<string, Report>> {
 /** Asks one parser of every method of a class, with the source facts that it would have in a server. */
 export async function reportParser(parser: Parser, target: Class): Promise<Record<string, Report>> {
   const home = await findHome(undefined, undefined);
-  const source = (await loadSourceReader(findOffers(home, undefined)))?.openProject({ root: home.root, run: 'auto' });
+  const source = (await loadSourceReader(findPlugins(home, undefined)))?.openProject({ root: home.root, run: 'auto' });
   const plugins = [{ id: 'under-test', origin: 'testParser', parser }];
   const chains = { plugins, description: plugins, parameter: plugins };
   const found = { problems: [], warnings: [], skipped: [] };

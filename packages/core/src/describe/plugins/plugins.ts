@@ -3,7 +3,7 @@ import { isProjectError, messageOf, type Problem, ProjectError } from '../../api
 import { isRecord } from '../../api/json.js';
 import type { Parser } from '../../api/parser.js';
 import { byDefaultOrder, idKey, isBuiltIn } from './ids.js';
-import { fileOf, type Offer } from './discovery.js';
+import { fileOf, type FoundPlugin } from './discovery.js';
 import { thrownAt } from './thrown-at.js';
 
 /** A loaded parser. */
@@ -15,7 +15,7 @@ export interface Plugin {
 }
 
 /** One entry of the `plugins` option. */
-export interface PluginSetting extends Omit<Offer, 'from'> {
+export interface PluginEntry extends Omit<FoundPlugin, 'from'> {
   from?: string;
   off: boolean;
 }
@@ -30,21 +30,23 @@ export function unknownParser(id: string, known: { id: string }[], location: Pro
 }
 
 /** The offers, after the `plugins` option has added to them, given them options and switched some off. */
-export function applySettings(found: Offer[], settings: PluginSetting[]): Offer[] {
-  let offers = found;
-  for (const { off, from, ...setting } of settings) {
-    const { id, location, options } = setting;
-    const isNamed = (offer: Offer): boolean => idKey(offer.id) === idKey(id);
+export function applyPluginEntries(found: FoundPlugin[], entries: PluginEntry[]): FoundPlugin[] {
+  let available = found;
+  for (const { off, from, ...entry } of entries) {
+    const { id, location, options } = entry;
+    const isNamed = (candidate: FoundPlugin): boolean => idKey(candidate.id) === idKey(id);
     if (off && isBuiltIn(id)) {
       const fix = 'Leave it out of parsers.description and parsers.parameter instead.';
       const message = `The parser "${id}" is built in, and cannot be switched off.`;
       throw new ProjectError({ code: 'invalid-option', location, message, fix });
     }
-    if (from) offers = [...offers, { ...setting, from }];
-    if (!offers.some(isNamed)) throw new ProjectError(unknownParser(id, found, location));
-    offers = offers.flatMap((offer) => (isNamed(offer) ? (off ? [] : { ...offer, options }) : offer));
+    if (from) available = [...available, { ...entry, from }];
+    if (!available.some(isNamed)) throw new ProjectError(unknownParser(id, found, location));
+    available = available.flatMap((candidate) =>
+      isNamed(candidate) ? (off ? [] : { ...candidate, options }) : candidate,
+    );
   }
-  return offers;
+  return available;
 }
 
 const MEMBERS = ['marks', 'parseDescription', 'parseParameter'];
@@ -70,8 +72,8 @@ export function defaultExport(exports: Record<string, unknown>): unknown {
   return isRecord(found) && found.__esModule && 'default' in found ? found.default : found;
 }
 
-export async function loadPlugin(offer: Offer, file: string, importFile: ImportFile): Promise<Plugin> {
-  const { id, origin, options = {} } = offer;
+export async function loadPlugin(candidate: FoundPlugin, file: string, importFile: ImportFile): Promise<Plugin> {
+  const { id, origin, options = {} } = candidate;
   const unusable = (what: string, cause?: unknown): ProjectError =>
     new ProjectError(
       {
@@ -107,23 +109,25 @@ export async function loadPlugin(offer: Offer, file: string, importFile: ImportF
 }
 
 /** Loads each id once, and gives them in default order. */
-export async function loadPlugins(offers: Offer[], importFile: ImportFile): Promise<Plugin[]> {
-  const chosen = new Map<string, { offer: Offer; file: string }>();
-  for (const offer of offers) {
-    const file = await fileOf(offer);
-    const rival = chosen.get(idKey(offer.id));
-    if (!rival) chosen.set(idKey(offer.id), { offer, file });
+export async function loadPlugins(available: FoundPlugin[], importFile: ImportFile): Promise<Plugin[]> {
+  const chosen = new Map<string, { candidate: FoundPlugin; file: string }>();
+  for (const candidate of available) {
+    const file = await fileOf(candidate);
+    const rival = chosen.get(idKey(candidate.id));
+    if (!rival) chosen.set(idKey(candidate.id), { candidate, file });
     else if (rival.file !== file) {
       throw new ProjectError({
         code: 'duplicate-parser',
-        location: offer.location,
-        message: `Two different parsers have the id "${offer.id}": one of ${rival.offer.origin}, one of ${offer.origin}.`,
-        fix: isBuiltIn(offer.id)
+        location: candidate.location,
+        message: `Two different parsers have the id "${candidate.id}": one of ${rival.candidate.origin}, one of ${candidate.origin}.`,
+        fix: isBuiltIn(candidate.id)
           ? 'Install one version of each @class2mcp package, and give a parser of your own another id.'
           : 'Remove one; or, under "plugins", switch the id off and give each module an id of your own.',
       });
     }
   }
-  const plugins = await Promise.all([...chosen.values()].map(({ offer, file }) => loadPlugin(offer, file, importFile)));
+  const plugins = await Promise.all(
+    [...chosen.values()].map(({ candidate, file }) => loadPlugin(candidate, file, importFile)),
+  );
   return plugins.toSorted(byDefaultOrder);
 }

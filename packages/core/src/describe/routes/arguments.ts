@@ -2,10 +2,10 @@ import type { Parameter } from '../../catalog/catalog.js';
 import type { RouteAddress, RoutePlace } from '../../catalog/route.js';
 import { dereference, type Field, type ObjectShape, type Ref, type TypeTable } from '../../catalog/shape.js';
 import { parsePath, variablesOf } from '../../call/routes/path-pattern.js';
-import { type RouteInput, unsupportedRoute } from './inputs.js';
+import { type RequestInput, unsupportedRoute } from './inputs.js';
 
 /** An input once the parsers have spoken. */
-export interface DescribedInput extends RouteInput {
+export interface DescribedInput extends RequestInput {
   field: Field;
   /** `@McpArg({ name })` keeps it nested. */
   named: boolean;

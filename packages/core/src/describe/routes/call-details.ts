@@ -2,7 +2,7 @@ import type { RouteAddress, RouteCall, WithheldKey } from '../../catalog/route.j
 import type { SourceObject, SourceProperty, SourceType } from '../source.js';
 import { showsIgnore } from '../select/marks.js';
 import { objectsIn } from '../types/reading.js';
-import type { RouteInput } from './inputs.js';
+import type { RequestInput } from './inputs.js';
 
 function objectsReached(type: SourceType): SourceObject[] {
   const found = new Set(objectsIn(type));
@@ -32,7 +32,7 @@ function withheldKeys(result: SourceType): WithheldKey[] {
   );
 }
 
-function placesOfInput(inputs: RouteInput[], { verb }: RouteAddress): RouteCall['input'] {
+function placesOfInput(inputs: RequestInput[], { verb }: RouteAddress): RouteCall['input'] {
   const keysIn = (where: 'query' | 'body'): string[] =>
     inputs
       .filter(({ place }) => place.in === where)
@@ -45,8 +45,13 @@ function placesOfInput(inputs: RouteInput[], { verb }: RouteAddress): RouteCall[
 }
 
 /** All that the run half needs of a route, besides its parameters. */
-export function callOf(address: RouteAddress, inputs: RouteInput[], result: SourceType, hasInput: boolean): RouteCall {
-  const isList = ({ source: { type } }: RouteInput): boolean =>
+export function callOf(
+  address: RouteAddress,
+  inputs: RequestInput[],
+  result: SourceType,
+  hasInput: boolean,
+): RouteCall {
+  const isList = ({ source: { type } }: RequestInput): boolean =>
     (type.kind === 'union' ? type.members : [type]).some(({ kind }) => kind === 'array');
   const jsonKeys = inputs
     .filter((input) => input.json && !isList(input) && objectsIn(input.source.type).length > 0)

@@ -5,25 +5,25 @@ import type { Framework, KnownRoute } from '../../catalog/route.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { SourceClass, SourceMethod } from '../source.js';
 import type { Candidate } from '../select/candidates.js';
-import type { Member } from '../select/exposure.js';
+import type { ClassMethod } from '../select/exposure.js';
 import { sourceLineage } from '../select/marks.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 import { clashesOf } from './clashes.js';
 import { foreignControllerMark, frameworkOf, showsVerb, wrapsRouting } from './controllers.js';
 import type { RouteFacts, RoutePlugin } from './reader.js';
-import { type RouteParameter, type ServedRoute, serveRoute } from './served-route.js';
+import { type SuppliedParameter, type ServedRoute, serveRoute } from './served-route.js';
 
-export type { RouteParameter, ServedRoute };
+export type { SuppliedParameter, ServedRoute };
 
 export interface RouteDescriber {
   /** From the source alone, before its file is run. */
   showsRoutes(declared: SourceClass): boolean;
   /** Called once, before the methods are selected. `scanned` has the classes that were not run, too. */
   read(candidates: Candidate[], scanned: SourceClass[]): Promise<void>;
-  isRoute(member: Member): boolean;
+  isRoute(member: ClassMethod): boolean;
   /** None for a method of a class that is no controller. Throws a `ProjectError` for one that cannot be served. */
-  serve(selected: Member & { kind: Entry['kind']; info: InternalMethodInfo }): ServedRoute | undefined;
-  /** Called last, with all the entries. Adds clashes to `work.problems`. */
+  serve(selected: ClassMethod & { kind: Entry['kind']; info: InternalMethodInfo }): ServedRoute | undefined;
+  /** Called last, with all the entries. Adds clashes to `state.problems`. */
   known(entries: Entry[]): KnownRoute[];
 }
 
@@ -44,8 +44,8 @@ function notARoute(message: string, fix: string): ProjectError {
   return new ProjectError({ code: 'not-a-route', message: `${message} A direct call would skip the guards.`, fix });
 }
 
-export function createRouteDescriber(work: Work): RouteDescriber {
-  const plugins = work.chains.plugins.map(({ parser }) => parser as RoutePlugin);
+export function createRouteDescriber(state: DescribeState): RouteDescriber {
+  const plugins = state.chains.plugins.map(({ parser }) => parser as RoutePlugin);
   const controllers = new Map<SourceClass, Controller>();
   const locations = new Map<string, Location | undefined>();
   let allScanned: SourceClass[] = [];
@@ -66,7 +66,7 @@ export function createRouteDescriber(work: Work): RouteDescriber {
     const shown = readController(declared, undefined);
     const isUnspelled = [...(shown?.values() ?? [])].some(({ addresses }) => addresses.length === 0);
     const hasGaps = shown ? isUnspelled || declared.methods().some(wrapsRouting) : showsRoutes(declared);
-    const owner = hasGaps && declared.exportName ? await work.source!.importClass(declared) : undefined;
+    const owner = hasGaps && declared.exportName ? await state.source!.importClass(declared) : undefined;
     return owner ? readController(declared, owner) : shown;
   };
 
@@ -112,7 +112,7 @@ export function createRouteDescriber(work: Work): RouteDescriber {
       return serveRoute(selected, facts, plugins);
     },
     known(entries) {
-      work.problems.push(...clashesOf(entries, allScanned, locations, work));
+      state.problems.push(...clashesOf(entries, allScanned, locations, state));
       return [...controllers].flatMap(([{ name }, controller]) =>
         [...controller].flatMap(([method, { addresses }]) =>
           addresses.map((address) => ({ ...address, label: `${name}.${method}` })),

@@ -5,7 +5,7 @@ import { parsePath, UNNAMED_VARIABLE, variablesOf } from '../../call/routes/path
 import type { DocumentedInput, RouteFacts } from './reader.js';
 
 /** A part of the request that the model supplies. One that no parameter of the method stands for has no `index`. */
-export interface RouteInput {
+export interface RequestInput {
   source: SourceParameter;
   index?: number;
   place: RoutePlace;
@@ -28,15 +28,15 @@ export function unsupportedRoute(refusal: string): ProjectError {
   });
 }
 
-const membersOf = (type: SourceType): SourceType[] =>
+const methodsOf = (type: SourceType): SourceType[] =>
   (type.kind === 'union' ? type.members : [type]).filter(({ kind }) => kind !== 'undefined' && kind !== 'null');
 
 const keysOf = (type: SourceType): string[] =>
-  membersOf(type).flatMap((member) => (member.kind === 'object' ? member.properties.map(({ name }) => name) : []));
+  methodsOf(type).flatMap((member) => (member.kind === 'object' ? member.properties.map(({ name }) => name) : []));
 
 /** The type of a parameter is what its pipes make of the text, which may be a whole entity. */
 function typeInPath(type: SourceType): SourceType {
-  const members = membersOf(type);
+  const members = methodsOf(type);
   if (members.length === 0 || !members.every(({ kind }) => PATH_KINDS.includes(kind) || kind === 'array'))
     return STRING;
   return members.length === 1 ? members[0]! : { kind: 'union', members };
@@ -52,7 +52,7 @@ function typeOfSchema({ type, items }: Record<string, unknown>): SourceType {
 function retyped(source: SourceParameter, place: RoutePlace): SourceParameter {
   if (place.key !== undefined) return place.in === 'path' ? { ...source, type: typeInPath(source.type) } : source;
   // A whole query is an object, whatever its parameter claims.
-  const isObject = membersOf(source.type).some(
+  const isObject = methodsOf(source.type).some(
     ({ kind }) => kind === 'object' || kind === 'map' || kind === 'unsupported',
   );
   if (place.in === 'query' ? isObject : source.type.kind !== 'any') return source;
@@ -60,7 +60,7 @@ function retyped(source: SourceParameter, place: RoutePlace): SourceParameter {
 }
 
 /** The inputs that the method's own parameters stand for. */
-export function declaredInputs(declared: SourceParameter[], facts: RouteFacts): RouteInput[] {
+export function declaredInputs(declared: SourceParameter[], facts: RouteFacts): RequestInput[] {
   return declared.flatMap((source, index) => {
     const binding = facts.bindingOf({ ...source, index });
     if (binding.in === 'file') throw unsupportedRoute(`takes a file as "${source.name}"`);
@@ -74,7 +74,7 @@ export function declaredInputs(declared: SourceParameter[], facts: RouteFacts): 
 }
 
 /** Of a method's paths, the first that has a variable for each parameter that wants one. */
-export function chooseAddress({ addresses }: RouteFacts, inputs: RouteInput[]): RouteAddress {
+export function chooseAddress({ addresses }: RouteFacts, inputs: RequestInput[]): RouteAddress {
   const usable = addresses.filter(({ path, regex }) => {
     const tokens = regex ? undefined : parsePath(path);
     const names = variablesOf(tokens ?? []).map(({ name }) => name);
@@ -91,12 +91,16 @@ export function chooseAddress({ addresses }: RouteFacts, inputs: RouteInput[]): 
   return address.verb === 'ALL' ? { ...address, verb: hasBody ? 'POST' : 'GET' } : address;
 }
 
-function added(place: RoutePlace, type: SourceType, optional: boolean, documented?: DocumentedInput): RouteInput {
+function added(place: RoutePlace, type: SourceType, optional: boolean, documented?: DocumentedInput): RequestInput {
   return { source: { name: place.key ?? place.in, type, optional, decorators: [] }, place, documented };
 }
 
 /** Adds what no parameter names: path variables, and the keys that only the API documentation shows. */
-export function allInputs(declared: RouteInput[], { path }: RouteAddress, documented: DocumentedInput[]): RouteInput[] {
+export function allInputs(
+  declared: RequestInput[],
+  { path }: RouteAddress,
+  documented: DocumentedInput[],
+): RequestInput[] {
   const inputs = [...declared];
   const isNamed = (place: RoutePlace): boolean =>
     inputs.some(

@@ -3,20 +3,20 @@ import type { RouteAddress, RouteCall } from '../../catalog/route.js';
 import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { SourceParameter } from '../source.js';
-import type { Member } from '../select/exposure.js';
+import type { ClassMethod } from '../select/exposure.js';
 import { argumentsOfRoute } from './arguments.js';
 import { callOf } from './call-details.js';
-import { allInputs, chooseAddress, declaredInputs, type RouteInput, unsupportedRoute } from './inputs.js';
+import { allInputs, chooseAddress, declaredInputs, type RequestInput, unsupportedRoute } from './inputs.js';
 import type { RouteFacts, RoutePlugin } from './reader.js';
 
 /** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
-export interface RouteParameter {
+export interface SuppliedParameter {
   source: SourceParameter;
   index?: number;
 }
 
 /** Such a parameter once the chains have spoken. */
-export interface DescribedParameter extends RouteParameter {
+export interface DescribedParameter extends SuppliedParameter {
   field: Field;
   /** `@McpArg({ name })` keeps it nested. */
   named: boolean;
@@ -25,7 +25,7 @@ export interface DescribedParameter extends RouteParameter {
 /** A selected method that is a route. */
 export interface ServedRoute {
   /** The parameters to describe. No other parameter's type is read. */
-  parameters(): RouteParameter[];
+  parameters(): SuppliedParameter[];
   /**
    * `described` lacks the optional parameters that cannot travel or that a parser keeps out. With the tool's own
    * `input` it is empty. Throws a `ProjectError` if the route cannot be served.
@@ -38,11 +38,11 @@ export interface ServedRoute {
 
 interface Plan {
   address: RouteAddress;
-  inputs: RouteInput[];
+  inputs: RequestInput[];
 }
 
 export function serveRoute(
-  { method, record, info }: Member & { info: InternalMethodInfo },
+  { method, record, info }: ClassMethod & { info: InternalMethodInfo },
   facts: RouteFacts,
   plugins: RoutePlugin[],
 ): ServedRoute {

@@ -6,7 +6,7 @@ import { createBorrowedMarkTest } from './borrowed-marks.js';
 import { hasTag, showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
 import { reflectClass } from './reflected.js';
 import type { RouteDescriber } from '../routes/index.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** A running class that may have something to serve. */
 export interface Candidate {
@@ -47,7 +47,7 @@ function refuseSecondInstance(services: object[] = []): void {
   });
 }
 
-export async function fromServices({ options, source }: Work): Promise<Candidate[]> {
+export async function fromServices({ options, source }: DescribeState): Promise<Candidate[]> {
   const owners = [...new Set(options.services?.map(classOf))];
   if (owners.length === 0) return [];
   refuseSecondInstance(options.services);
@@ -83,11 +83,11 @@ function tagOnClass({ name, location }: SourceClass): Problem {
 /** Why a scanned class is not worth running its file for. */
 function reasonToLeave(
   declared: SourceClass,
-  work: Work,
+  state: DescribeState,
   routes: RouteDescriber,
   mayBorrowMarks: (declared: SourceClass) => boolean,
 ): string | undefined {
-  const { options, filters, chains } = work;
+  const { options, filters, chains } = state;
   const labels = declared.methods().map((method) => `${declared.name}.${method.name}`);
   const open = labels.filter((label) => !filters.excludes(label));
   if (showsIgnore(declared)) return 'Its class is marked @McpIgnore.';
@@ -101,19 +101,19 @@ function reasonToLeave(
   return open.filter((label) => filters.includes(label)).length > 0 ? undefined : 'It is not in the "include" option.';
 }
 
-async function fromScan(scanned: SourceClass[], work: Work, routes: RouteDescriber): Promise<Candidate[]> {
+async function fromScan(scanned: SourceClass[], state: DescribeState, routes: RouteDescriber): Promise<Candidate[]> {
   const bases = new Set(scanned.flatMap((declared) => sourceLineage(declared.base)));
   const mayBorrowMarks = createBorrowedMarkTest();
   const candidates: Candidate[] = [];
   for (const declared of scanned) {
-    if (hasTag(declared, 'mcpTool')) work.warnings.push(tagOnClass(declared));
-    const left = reasonToLeave(declared, work, routes, mayBorrowMarks);
-    const owner = left || !declared.exportName ? undefined : await work.source!.importClass(declared);
+    if (hasTag(declared, 'mcpTool')) state.warnings.push(tagOnClass(declared));
+    const left = reasonToLeave(declared, state, routes, mayBorrowMarks);
+    const owner = left || !declared.exportName ? undefined : await state.source!.importClass(declared);
     if (owner) candidates.push({ owner, declared });
-    else if (!left && !bases.has(declared)) work.problems.push(notExported(declared));
+    else if (!left && !bases.has(declared)) state.problems.push(notExported(declared));
     const reason = left ?? 'Its class is not exported.';
     for (const { name, location } of owner ? [] : declared.methods()) {
-      work.skipped.push({ method: `${declared.name}.${name}`, location, reason });
+      state.skipped.push({ method: `${declared.name}.${name}`, location, reason });
     }
   }
   return candidates;
@@ -121,10 +121,10 @@ async function fromScan(scanned: SourceClass[], work: Work, routes: RouteDescrib
 
 /** The classes of `services` and `scan`. Only the files that export a marked or swept class are run. */
 export async function findCandidates(
-  work: Work,
+  state: DescribeState,
   routes: RouteDescriber,
 ): Promise<{ candidates: Candidate[]; scanned: SourceClass[] }> {
-  const { options, source } = work;
+  const { options, source } = state;
   const paths = options.scan ?? [];
   if (paths.length > 0 && !source) throw needsReader('The "scan" option');
   if (paths.length > 0 && options.expose === 'public' && !options.include) {
@@ -134,8 +134,8 @@ export async function findCandidates(
       fix: `Say which with "include", such as ["OrderService.*"].`,
     });
   }
-  const given = await fromServices(work);
+  const given = await fromServices(state);
   const scanned = paths.length > 0 ? await source!.scan(paths) : [];
   const others = scanned.filter((declared) => !given.some((candidate) => candidate.declared === declared));
-  return { candidates: [...given, ...(await fromScan(others, work, routes))], scanned };
+  return { candidates: [...given, ...(await fromScan(others, state, routes))], scanned };
 }

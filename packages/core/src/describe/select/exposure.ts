@@ -6,10 +6,10 @@ import type { SourceMethod } from '../source.js';
 import type { Candidate } from './candidates.js';
 import { globMatcher } from './filters.js';
 import { hasMarkOf, hasTag, overridden, showsIgnore, sourceLineage } from './marks.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** A method of a running class. */
-export interface Member extends Candidate {
+export interface ClassMethod extends Candidate {
   method: SourceMethod;
   record: MemberRecord;
   /** `Class.method`. */
@@ -17,7 +17,7 @@ export interface Member extends Candidate {
 }
 
 /** What makes a method a tool, or why it is none. */
-export type Verdict = { by: string; swept?: true } | { reason: string };
+export type Exposure = { by: string; swept?: true } | { reason: string };
 
 const HOOKS = new Set(
   `constructor toJSON toString toLocaleString valueOf
@@ -42,7 +42,7 @@ function matchesName(globs: string[] | undefined, { name }: SourceMethod): boole
 }
 
 /** `@McpIgnore` and `exclude`, which nothing overrules. */
-export function vetoOf(member: Member, { filters }: Work): string | undefined {
+export function vetoOf(member: ClassMethod, { filters }: DescribeState): string | undefined {
   const { owner, declared, method, record, label } = member;
   const glob = filters.excludes(label) ?? filters.excludes(`${method.declaredIn.name}.${method.name}`);
   if (record.ignore || overridden(method).some(showsIgnore)) return 'It is marked @McpIgnore.';
@@ -57,7 +57,7 @@ export function vetoOf(member: Member, { filters }: Work): string | undefined {
  * The nearest `@ToolScan`. On a base class it covers that class's methods, and none that a subclass adds. One that has no
  * `exclude` keeps that of its base, so that a new prefix cannot open what was shut.
  */
-export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions | undefined {
+export function toolScanOf({ owner, declared, method }: ClassMethod): ToolScanOptions | undefined {
   const marked = lineage(owner).find((each) => ownRecord(each)?.scan);
   if (!marked) return undefined;
   const isCovered =
@@ -73,7 +73,7 @@ export function toolScanOf({ owner, declared, method }: Member): ToolScanOptions
 }
 
 /** Why a method that bears no mark of its own is no part of what its class offers. */
-function unfitness({ owner, declared, method }: Member): string | undefined {
+function unfitness({ owner, declared, method }: ClassMethod): string | undefined {
   if (method.visibility !== 'public') return `It is ${method.visibility}.`;
   if (method.static) return 'It is static.';
   if (method.kind === 'accessor') return 'It is an accessor.';
@@ -86,7 +86,7 @@ function unfitness({ owner, declared, method }: Member): string | undefined {
   return tag && `It is @${tag}.`;
 }
 
-function sweep(member: Member, isRoute: boolean, { options, filters }: Work): Verdict {
+function sweep(member: ClassMethod, isRoute: boolean, { options, filters }: DescribeState): Exposure {
   const { method, label } = member;
   const scan = toolScanOf(member);
   const isExposed = options.expose === 'public' || (options.expose === 'routes' && isRoute);
@@ -101,18 +101,23 @@ function sweep(member: Member, isRoute: boolean, { options, filters }: Work): Ve
 }
 
 /** Our own marks of a tool. */
-export function toolMarkOf({ method, record }: Member): string | undefined {
+export function toolMarkOf({ method, record }: ClassMethod): string | undefined {
   if (record.mcpTool) return '@McpTool';
   if (record.tool) return '@Tool';
   return overridden(method).some((each) => hasTag(each, 'mcpTool')) ? '@mcpTool' : undefined;
 }
 
 /** For a method with none of our marks: the parsers decide, whatever their order, and then the sweeps. */
-export function judge(member: Member, answers: Answers, isRoute: boolean, work: Work): Verdict {
+export function decideExposure(
+  member: ClassMethod,
+  answers: Answers,
+  isRoute: boolean,
+  state: DescribeState,
+): Exposure {
   const [against] = sayExposed(answers, false);
   if (against) return { reason: `The parser "${against.id}" keeps it out.` };
   const backers = sayExposed(answers, true);
-  if (backers.length === 0) return sweep(member, isRoute, work);
+  if (backers.length === 0) return sweep(member, isRoute, state);
   // A parser cannot see that a method is private, so a mark on the class must not open it.
   const marker = backers.find(({ parser }) => hasMarkOf(parser, member.method));
   const reason = marker && member.method.kind !== 'accessor' ? undefined : unfitness(member);

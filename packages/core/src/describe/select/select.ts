@@ -5,13 +5,13 @@ import { type Answers, askOfMethod } from '../plugins/chain.js';
 import type { Source } from '../../api/parser.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { Candidate } from './candidates.js';
-import { judge, type Member, toolMarkOf, vetoOf } from './exposure.js';
+import { decideExposure, type ClassMethod, toolMarkOf, vetoOf } from './exposure.js';
 import { memberMarkProblems, scanProblems } from './mark-options.js';
 import type { RouteDescriber, ServedRoute } from '../routes/index.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** A method that is to become an entry. One with several marks is selected once for each. */
-export interface Selected extends Member {
+export interface Selected extends ClassMethod {
   kind: Entry['kind'];
   info: InternalMethodInfo;
   answers: Answers;
@@ -25,11 +25,11 @@ export function sourceOf({ doc, decorators, location }: Source): Source {
   return { doc, decorators, location };
 }
 
-export function methodInfo({ owner, declared, method }: Member, record: MemberRecord): InternalMethodInfo {
+export function methodInfo({ owner, declared, method }: ClassMethod, record: MemberRecord): InternalMethodInfo {
   return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record };
 }
 
-export function membersOf(candidate: Candidate): Member[] {
+export function methodsOf(candidate: Candidate): ClassMethod[] {
   const { owner, declared } = candidate;
   return declared.methods().map((method) => {
     const record = memberRecord(owner, method.name, method.static);
@@ -38,15 +38,19 @@ export function membersOf(candidate: Candidate): Member[] {
 }
 
 /** A marked method that fails stops the start. A swept one is skipped, with a warning. */
-export function reject({ method, label, swept }: Member & { swept?: true }, problems: Problem[], work: Work): void {
+export function reject(
+  { method, label, swept }: ClassMethod & { swept?: true },
+  problems: Problem[],
+  state: DescribeState,
+): void {
   const placed = problems.map((problem) => ({ location: method.location, subject: label, ...problem }));
-  if (!swept) return void work.problems.push(...placed);
-  work.warnings.push(...placed.map((problem) => ({ ...problem, message: `Skipped. ${problem.message}` })));
-  work.skipped.push({ method: label, location: method.location, reason: placed[0]!.message });
+  if (!swept) return void state.problems.push(...placed);
+  state.warnings.push(...placed.map((problem) => ({ ...problem, message: `Skipped. ${problem.message}` })));
+  state.skipped.push({ method: label, location: method.location, reason: placed[0]!.message });
 }
 
 /** Each of our marks, with the record that the parsers see for it. */
-function ourMarks(member: Member): { kind: Entry['kind']; by: string; record: MemberRecord }[] {
+function ourMarks(member: ClassMethod): { kind: Entry['kind']; by: string; record: MemberRecord }[] {
   const { mcpTool, tool, resource, prompt, completions, ...rest } = member.record;
   const by = toolMarkOf(member);
   return [
@@ -61,7 +65,7 @@ function ourMarks(member: Member): { kind: Entry['kind']; by: string; record: Me
   ].filter((mark) => !!mark);
 }
 
-function notAMethod({ owner, declared }: Candidate, members: Member[]): Problem[] {
+function notAMethod({ owner, declared }: Candidate, members: ClassMethod[]): Problem[] {
   const methods = new Set(members.filter(({ method }) => method.kind !== 'accessor').map(({ method }) => method.name));
   return lineage(owner)
     .flatMap((each) => [...(ownRecord(each)?.members ?? []), ...(ownRecord(each)?.statics ?? [])])
@@ -75,37 +79,37 @@ function notAMethod({ owner, declared }: Candidate, members: Member[]): Problem[
     }));
 }
 
-function selectMember(member: Member, routes: RouteDescriber, work: Work): Selected[] | string {
-  const veto = vetoOf(member, work);
+function selectMember(member: ClassMethod, routes: RouteDescriber, state: DescribeState): Selected[] | string {
+  const veto = vetoOf(member, state);
   if (veto) return veto;
   const wrong = memberMarkProblems(member.owner, member.method.name, member.method.static);
   if (wrong.length > 0) {
-    reject(member, wrong, work);
+    reject(member, wrong, state);
     return [];
   }
   const ask = (record: MemberRecord): Pick<Selected, 'info' | 'answers' | 'record'> => {
     const info = methodInfo(member, record);
-    return { info, record, answers: askOfMethod(work.chains, info, member.label) };
+    return { info, record, answers: askOfMethod(state.chains, info, member.label) };
   };
   const marked = ourMarks(member).map((mark) => ({ ...member, ...mark, ...ask(mark.record) }));
   if (marked.length > 0) return member.method.kind === 'accessor' ? 'It is an accessor.' : marked;
   const asked = ask(member.record);
-  const verdict = judge(member, asked.answers, routes.isRoute(member), work);
-  return 'reason' in verdict ? verdict.reason : [{ ...member, ...asked, ...verdict, kind: 'tool' }];
+  const exposure = decideExposure(member, asked.answers, routes.isRoute(member), state);
+  return 'reason' in exposure ? exposure.reason : [{ ...member, ...asked, ...exposure, kind: 'tool' }];
 }
 
-/** The methods of one class that are exposed. Each of the others goes to `work.skipped`, with the reason. */
-export function selectMethods(candidate: Candidate, routes: RouteDescriber, work: Work): Selected[] {
+/** The methods of one class that are exposed. Each of the others goes to `state.skipped`, with the reason. */
+export function selectMethods(candidate: Candidate, routes: RouteDescriber, state: DescribeState): Selected[] {
   const { name: subject, location } = candidate.declared;
   const wrong = scanProblems(candidate.owner);
-  work.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
+  state.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
   if (wrong.length > 0) return [];
-  const members = membersOf(candidate);
-  work.problems.push(...notAMethod(candidate, members));
+  const members = methodsOf(candidate);
+  state.problems.push(...notAMethod(candidate, members));
   return members.flatMap((member) => {
-    const selected = selectMember(member, routes, work);
+    const selected = selectMember(member, routes, state);
     if (typeof selected === 'string') {
-      work.skipped.push({ method: member.label, location: member.method.location, reason: selected });
+      state.skipped.push({ method: member.label, location: member.method.location, reason: selected });
       return [];
     }
     return selected.flatMap((each) => {
@@ -113,7 +117,7 @@ export function selectMethods(candidate: Candidate, routes: RouteDescriber, work
         return { ...each, route: routes.serve(each) };
       } catch (error) {
         if (!isProjectError(error)) throw error;
-        reject(each, error.problems, work);
+        reject(each, error.problems, state);
         return [];
       }
     });

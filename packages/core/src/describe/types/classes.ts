@@ -7,7 +7,7 @@ import type { Source } from '../../api/parser.js';
 import type { SourceClass } from '../source.js';
 import { findLibraries } from '../libraries.js';
 import { sourceLineage } from '../select/marks.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 
 /** A declaration, and the running class that it became. */
 export interface Reached {
@@ -24,13 +24,13 @@ const RULE_LIBRARIES: Library[] = ['class-validator', 'class-transformer'];
 export class ClassTable {
   /** In the catalog's order. */
   readonly listed: Reached[] = [];
-  readonly #work: Work;
+  readonly #work: DescribeState;
   readonly #reached = new Map<SourceClass, Reached | undefined>();
   readonly #places = new Map<Reached, number>();
   readonly #uses = new Map<SourceClass, Set<Library>>();
 
-  constructor(work: Work) {
-    this.#work = work;
+  constructor(state: DescribeState) {
+    this.#work = state;
   }
 
   get(declared: SourceClass | undefined): Reached | undefined {

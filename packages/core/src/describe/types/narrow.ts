@@ -13,7 +13,7 @@ export function unionOf(members: Shape[]): Shape | undefined {
   return members.length > 1 ? { kind: 'union', members } : members[0];
 }
 
-function membersOf(shape: Shape, types: TypeTable): Shape[] {
+function methodsOf(shape: Shape, types: TypeTable): Shape[] {
   const found = dereference(shape, types);
   return found.kind === 'union' ? found.members : [shape];
 }
@@ -85,7 +85,7 @@ function typeKeywords(wanted: string[]): JsonSchema {
 
 /** Applies one keyword to a shape. Nothing if it contradicts the shape. */
 export function narrow(shape: Shape, keyword: string, value: unknown, types: TypeTable): Narrowed | undefined {
-  const members = membersOf(shape, types);
+  const members = methodsOf(shape, types);
   const whole = { [keyword]: value };
   const result = (after: Shape[], keywords: JsonSchema): Narrowed | undefined => {
     const narrowed = rebuilt(shape, members, after);

@@ -9,7 +9,7 @@ import type { ClassTable } from './classes.js';
 import { memberMarkProblems } from '../select/mark-options.js';
 import { isOurs, showsIgnore, sourceLineage } from '../select/marks.js';
 import { sourceOf } from '../select/select.js';
-import type { Work } from '../state.js';
+import type { DescribeState } from '../state.js';
 import { createOwnSchemas } from './own-schema.js';
 import { parameterInfo, type Place } from './parameter-info.js';
 import * as reading from './reading.js';
@@ -42,15 +42,15 @@ function propertyRecord(owner: Class, declared: SourceClass, name: string): Valu
 
 /** Asks the parsers of every property that the served methods reach, once for each type and direction. */
 export class TypeReader {
-  readonly #work: Work;
+  readonly #work: DescribeState;
   readonly #classes: ClassTable;
   readonly #ownSchema = createOwnSchemas();
   readonly #readings = reading.byDirection(() => new Map<SourceObject, ObjectReading | undefined>());
   readonly #queue: [SourceObject, Direction][] = [];
   #libraries: Libraries = {};
 
-  constructor(work: Work, classes: ClassTable) {
-    this.#work = work;
+  constructor(state: DescribeState, classes: ClassTable) {
+    this.#work = state;
     this.#classes = classes;
   }
 

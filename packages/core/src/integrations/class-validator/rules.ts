@@ -5,7 +5,7 @@ import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
 import { remember } from '../../schema/checker.js';
 import { formatPath, type Issue, MAX_ISSUES, type Path, shorten, step } from '../../schema/issues.js';
 import { reachable } from '../../schema/type-graph.js';
-import { classOfValue, type Runtime } from '../../call/class-facts.js';
+import { classOfValue, type ClassFacts } from '../../call/class-facts.js';
 import type { Hydration } from '../../call/arguments/instance.js';
 import { exported } from '../class-transformer/rules.js';
 
@@ -71,11 +71,11 @@ export function validatorOf({ libraries }: OpenCatalog): Validator | undefined {
  * The fields with a `@Transform` and rules of class-validator's. Those rules are about the transformed value, so the
  * keywords that publish them must not refuse what the transform would have put right.
  */
-export function transformedFields(runtime: Runtime): Set<Field> {
-  const validator = validatorOf(runtime.catalog);
-  const fields = runtime.types.flatMap((type) => {
-    const target = type.kind === 'object' && runtime.classOf(type);
-    const rules = target && runtime.rulesOf(target, 'input');
+export function transformedFields(classFacts: ClassFacts): Set<Field> {
+  const validator = validatorOf(classFacts.catalog);
+  const fields = classFacts.types.flatMap((type) => {
+    const target = type.kind === 'object' && classFacts.classOf(type);
+    const rules = target && classFacts.rulesOf(target, 'input');
     if (!rules || !validator) return [];
     return type.fields.filter(({ name, key = name }) => {
       const { transform, excluded } = rules.property(key);
@@ -85,16 +85,16 @@ export function transformedFields(runtime: Runtime): Set<Field> {
   return new Set(fields);
 }
 
-export function createRuleCheck(runtime: Runtime): RuleCheck | undefined {
-  const validator = validatorOf(runtime.catalog);
+export function createRuleCheck(classFacts: ClassFacts): RuleCheck | undefined {
+  const validator = validatorOf(classFacts.catalog);
   if (!validator) return undefined;
   const plans = new Map<Class, ClassPlan>();
   // A class's shape for results may have getters and other names, so only those for arguments count.
-  const roots = runtime.catalog.data.entries.flatMap(inputShapes);
+  const roots = classFacts.catalog.data.entries.flatMap(inputShapes);
   const declared = new Map<Class, ObjectShape[]>();
-  for (const id of reachable(roots, runtime.types)) {
-    const type = runtime.types[id]!;
-    const target = type.kind === 'object' && runtime.classOf(type);
+  for (const id of reachable(roots, classFacts.types)) {
+    const type = classFacts.types[id]!;
+    const target = type.kind === 'object' && classFacts.classOf(type);
     if (target) remember(declared, target, () => []).push(type);
   }
 

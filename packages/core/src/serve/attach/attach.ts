@@ -5,11 +5,17 @@ import { ProjectError } from '../../api/errors/problem.js';
 import type { Store } from '../../api/store.js';
 import type { Method } from '../dispatch/dispatcher.js';
 import { MODERN_VERSION } from '../dispatch/exchange.js';
-import type { Offer } from '../dispatch/served-registry.js';
+import type { ServedRegistry } from '../dispatch/served-registry.js';
 import { dropNullArguments } from '../null-arguments.js';
-import { featuresOf, METHODS, type Service } from '../sdk-server.js';
+import { featuresOf, METHODS, type ServerParts } from '../sdk-server.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS, type Subscriptions } from '../subscriptions.js';
-import { asHost, exchangeOfHost, type Host, type RawHandler, type RawRequest } from './attached-server.js';
+import {
+  asAttachedServer,
+  exchangeOfAttached,
+  type AttachedServer,
+  type RawHandler,
+  type RawRequest,
+} from './attached-server.js';
 
 const SET_UP = {
   tools: 'setToolRequestHandlers',
@@ -26,20 +32,20 @@ const LISTS: Partial<Record<Method, string>> = {
 };
 
 /** A request that is malformed is the host's to refuse. */
-function isOurs(request: RawRequest, offer: Offer): boolean {
-  const { prompts, resources } = offer.registry;
+function isOurs(request: RawRequest, served: ServedRegistry): boolean {
+  const { prompts, resources } = served.registry;
   if (request.method === 'tools/call')
-    return isSpecType.CallToolRequest(request) && offer.offersTool(request.params.name);
+    return isSpecType.CallToolRequest(request) && served.offersTool(request.params.name);
   if (isSpecType.GetPromptRequest(request)) return prompts.has(request.params.name);
   if (isSpecType.CompleteRequest(request)) {
     const { ref } = request.params;
     return ref.type === 'ref/prompt' ? prompts.has(ref.name) : resources.has(ref.uri);
   }
   const uri = request.params?.['uri'];
-  return typeof uri === 'string' && offer.registry.findResource(uri) !== undefined;
+  return typeof uri === 'string' && served.registry.findResource(uri) !== undefined;
 }
 
-function refuseClashes(host: Host, { tools, prompts, resources }: Registry): void {
+function refuseClashes(host: AttachedServer, { tools, prompts, resources }: Registry): void {
   const kinds = [
     ['tool', host._registeredTools, tools],
     ['prompt', host._registeredPrompts, prompts],
@@ -63,7 +69,7 @@ function deliverWhileAlive(store: Store, held: WeakRef<Subscriptions>): () => vo
   return store.subscribe((event) => held.deref()?.deliver(event));
 }
 
-function addSubscriptions(host: Host, { dispatcher, store }: Service): void {
+function addSubscriptions(host: AttachedServer, { dispatcher, store }: ServerParts): void {
   const { server } = host;
   const listener = { caller: callerOf(undefined), era: 'modern' } as const;
   const isModern = (): boolean => (server.getNegotiatedProtocolVersion?.() ?? '') >= MODERN_VERSION;
@@ -72,14 +78,14 @@ function addSubscriptions(host: Host, { dispatcher, store }: Service): void {
   for (const method of SUBSCRIPTION_METHODS) {
     const theirs = server._requestHandlers.get(method);
     server._requestHandlers.set(method, async (request, context) => {
-      if (!isOurs(request, dispatcher.offer)) return (await theirs?.(request, context)) ?? {};
-      return subscriptions[method](request.params!['uri'] as string, exchangeOfHost(host, context));
+      if (!isOurs(request, dispatcher.served)) return (await theirs?.(request, context)) ?? {};
+      return subscriptions[method](request.params!['uri'] as string, exchangeOfAttached(host, context));
     });
   }
   forgotten.register(subscriptions, deliverWhileAlive(store, new WeakRef(subscriptions)));
 }
 
-function addLogging({ server }: Host): void {
+function addLogging({ server }: AttachedServer): void {
   server.registerCapabilities({ logging: {} });
   // In 1.x, only the constructor adds this handler.
   if (server._requestHandlers.has('logging/setLevel')) return;
@@ -90,17 +96,17 @@ function addLogging({ server }: Host): void {
 }
 
 /** Puts our handlers in front of the host's. The cost does not depend on the number of our tools. */
-export function attach(service: Service, given: unknown): void {
-  const host = asHost(given);
-  const { dispatcher, capabilities } = service;
-  refuseClashes(host, dispatcher.offer.registry);
+export function attach(parts: ServerParts, given: unknown): void {
+  const host = asAttachedServer(given);
+  const { dispatcher, capabilities } = parts;
+  refuseClashes(host, dispatcher.served.registry);
 
   function inFrontOf(theirs: RawHandler, method: Method): RawHandler {
     const list = LISTS[method];
     return async (request, context) => {
-      const ours = (): Promise<Result> => dispatcher.answer(method, request.params, exchangeOfHost(host, context));
+      const ours = (): Promise<Result> => dispatcher.answer(method, request.params, exchangeOfAttached(host, context));
       dropNullArguments(request);
-      if (!list) return isOurs(request, dispatcher.offer) ? ours() : theirs(request, context);
+      if (!list) return isOurs(request, dispatcher.served) ? ours() : theirs(request, context);
       const result = await theirs(request, context);
       if (request.params?.['cursor'] !== undefined) return result;
       return { ...result, [list]: [result[list], (await ours())[list]].flat() };
@@ -117,7 +123,7 @@ export function attach(service: Service, given: unknown): void {
     }
   }
   addLogging(host);
-  if (capabilities.resources) addSubscriptions(host, service);
+  if (capabilities.resources) addSubscriptions(host, parts);
   const schemaOf = host.toolInputSchemaJson?.bind(host);
-  if (schemaOf) host.toolInputSchemaJson = (name) => dispatcher.offer.mirroredSchema(name) ?? schemaOf(name);
+  if (schemaOf) host.toolInputSchemaJson = (name) => dispatcher.served.mirroredSchema(name) ?? schemaOf(name);
 }

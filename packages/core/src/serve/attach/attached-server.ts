@@ -20,7 +20,7 @@ export type RawHandler = (request: RawRequest, context: unknown) => Promise<Resu
  * What an `McpServer` has in both lines of the SDK. Some of it is not public: `registerTool` can neither hide a tool
  * from one caller, nor, in 1.x, take a JSON Schema or return a protocol error.
  */
-export interface Host {
+export interface AttachedServer {
   server: Notifier & {
     transport?: unknown;
     _requestHandlers: Map<string, RawHandler>;
@@ -56,8 +56,8 @@ interface Extra {
 /** Passes for a zod 3 schema. Answers are checked later, as those of any client are. */
 const ANY_RESULT = { parse: (data: unknown) => data, safeParse: (data: unknown) => ({ success: true, data }) };
 
-export function asHost(given: unknown): Host {
-  const host = given as Partial<Host> | undefined;
+export function asAttachedServer(given: unknown): AttachedServer {
+  const host = given as Partial<AttachedServer> | undefined;
   if (!(host?.server?._requestHandlers instanceof Map) || typeof host.setToolRequestHandlers !== 'function') {
     throw new ProjectError({
       code: 'not-an-mcp-server',
@@ -72,10 +72,10 @@ export function asHost(given: unknown): Host {
       fix: 'Call attach() before connect().',
     });
   }
-  return host as Host;
+  return host as AttachedServer;
 }
 
-function exchangeOfExtra({ server }: Host, extra: Extra): Exchange {
+function exchangeOfExtra({ server }: AttachedServer, extra: Extra): Exchange {
   const { signal, sessionId, requestInfo } = extra;
   const entries = Object.entries(requestInfo?.headers ?? {}).filter(([name, value]) => value && !name.startsWith(':'));
   const headers = (): Headers => new Headers(entries.map(([name, value]) => [name, [value].flat().join(', ')]));
@@ -99,7 +99,7 @@ function exchangeOfExtra({ server }: Host, extra: Extra): Exchange {
 }
 
 /** The caller has only what the host proved, even over stdio. */
-export function exchangeOfHost(host: Host, context: unknown): Exchange {
+export function exchangeOfAttached(host: AttachedServer, context: unknown): Exchange {
   if (!('mcpReq' in (context as object))) return exchangeOfExtra(host, context as Extra);
   const { authInfo, req } = (context as ServerContext).http ?? {};
   return exchangeOf(host.server as unknown as Server, context as ServerContext, {

@@ -17,9 +17,9 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { isTemplate } from '../listing.js';
 import { RoundContext } from './context.js';
 import type { Exchange } from './exchange.js';
-import { asProtocolError, invalidParams, judge } from './failures.js';
+import { asProtocolError, invalidParams, reportFailure } from './failures.js';
 import { createInFlight, type InFlight } from './in-flight.js';
-import { createOffer, type Offer } from './served-registry.js';
+import { serveRegistry, type ServedRegistry } from './served-registry.js';
 import { createPipeline } from './pipeline.js';
 import type { Policy } from './round.js';
 
@@ -40,7 +40,7 @@ export type Method = keyof Params;
 
 /** Answers requests from the current registry. It knows nothing of transports. */
 export interface Dispatcher {
-  readonly offer: Offer;
+  readonly served: ServedRegistry;
   readonly inFlight: InFlight;
   replace(registry: Registry): void;
   /** `params` must have the shape that the protocol gives that method. */
@@ -66,8 +66,8 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
   const pipeline = createPipeline(policy, inFlight);
   const shows: SearchOptions['shows'] = async (tool, context) =>
     (await accessTo(tool, RoundContext.callerOf(context as RoundContext), context, visible)) === 'allowed';
-  const offerOf = (registry: Registry): Offer => createOffer(registry, search ? { shows } : undefined);
-  let offer = offerOf(first);
+  const servedOf = (registry: Registry): ServedRegistry => serveRegistry(registry, search ? { shows } : undefined);
+  let served = servedOf(first);
 
   /** For the user's code that runs outside a call: `visible` and completions. */
   function inContext<T>(exchange: Exchange, work: (context: RoundContext) => Awaitable<T>): Promise<T> {
@@ -84,17 +84,17 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
   ): Promise<readonly Entry[]> =>
     inContext(exchange, (context) => entriesFor(entries, exchange.caller, context, visible));
   const resources = async (exchange: Exchange): Promise<ReturnType<ResourceOperation['definition']>[]> =>
-    (await listed(offer.resources, exchange)).map((resource) => resource.definition());
+    (await listed(served.resources, exchange)).map((resource) => resource.definition());
 
   const handlers: { [M in Method]: (params: Params[M], exchange: Exchange) => Awaitable<Result> } = {
     async 'tools/list'(_, exchange) {
-      const current = offer;
+      const current = served;
       const shown = search || (current.unscoped && !visible) ? current.tools : await listed(current.tools, exchange);
       const { era } = exchange;
       return { tools: shown === current.tools ? current.allTools(era) : shown.map((tool) => tool.definition(era)) };
     },
     'tools/call'(params, exchange) {
-      const { name, arguments: args, tool, inner, open } = offer.findTool(params.name, params.arguments);
+      const { name, arguments: args, tool, inner, open } = served.findTool(params.name, params.arguments);
       const unknown = (): ReturnType<typeof unknownInnerTool> =>
         inner ? unknownInnerTool(name) : notFound('Tool', name);
       if (!tool) return absent('tool', name, exchange, unknown);
@@ -111,20 +111,20 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
         throw new ResourceNotFoundError(uri);
       };
       const { resource, variables } =
-        offer.registry.findResource(uri) ?? absent('resource', undefined, exchange, unknown);
+        served.registry.findResource(uri) ?? absent('resource', undefined, exchange, unknown);
       const call = { entry: resource, arguments: variables, accept: () => resource.accept(variables, uri) };
       return pipeline(call, exchange, unknown, { uri });
     },
     'prompts/list': async (_, exchange) => ({
-      prompts: (await listed(offer.prompts, exchange)).map((prompt) => prompt.definition()),
+      prompts: (await listed(served.prompts, exchange)).map((prompt) => prompt.definition()),
     }),
     'prompts/get'({ name, arguments: args = {} }, exchange) {
       const unknown = (): never => notFound('Prompt', name);
-      const prompt = offer.registry.prompts.get(name) ?? absent('prompt', name, exchange, unknown);
+      const prompt = served.registry.prompts.get(name) ?? absent('prompt', name, exchange, unknown);
       return pipeline({ entry: prompt, arguments: args, accept: () => prompt.accept(args) }, exchange, unknown);
     },
     async 'completion/complete'({ ref, argument }, exchange) {
-      const { prompts, resources } = offer.registry;
+      const { prompts, resources } = served.registry;
       const [label, key] = ref.type === 'ref/prompt' ? ['Prompt', ref.name] : ['Resource template', ref.uri];
       const entry = ref.type === 'ref/prompt' ? prompts.get(key) : resources.get(key);
       if (!entry || (await access(entry, exchange)) !== 'allowed')
@@ -137,21 +137,21 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
         const values = all.slice(0, MAX_COMPLETIONS).map(String);
         return { completion: { values, total: all.length, hasMore: all.length > values.length } };
       } catch (error) {
-        throw asProtocolError(judge(error, { kind: entry.kind, name: entry.name, caller }, policy.errors));
+        throw asProtocolError(reportFailure(error, { kind: entry.kind, name: entry.name, caller }, policy.errors));
       }
     },
   };
 
   return {
-    get offer() {
-      return offer;
+    get served() {
+      return served;
     },
     inFlight,
-    replace: (registry) => void (offer = offerOf(registry)),
+    replace: (registry) => void (served = servedOf(registry)),
     answer: async (method, params, exchange) => handlers[method](params as never, exchange),
     access,
     async mayWatch(uri, exchange) {
-      const found = offer.registry.findResource(uri);
+      const found = served.registry.findResource(uri);
       return found !== undefined && (await access(found.resource, exchange)) === 'allowed';
     },
   };

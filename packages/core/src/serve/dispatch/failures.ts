@@ -34,7 +34,7 @@ export interface Subject extends EntryName {
 }
 
 /** What the caller is told. */
-export interface Verdict {
+export interface ShownFailure {
   message: string;
   /** The fault is in the request, not in the server. */
   callersFault: boolean;
@@ -44,8 +44,8 @@ export interface Verdict {
 const isNamed = (error: unknown, name: string): error is Error => error instanceof Error && error.name === name;
 
 /** Writes the one log line of a failure, and decides how much of it the caller may read. */
-export function judge(error: unknown, subject: Subject, errors: ServeOptions['errors']): Verdict {
-  const told = (event: string, message: string, callersFault: boolean, logged?: string): Verdict => {
+export function reportFailure(error: unknown, subject: Subject, errors: ServeOptions['errors']): ShownFailure {
+  const told = (event: string, message: string, callersFault: boolean, logged?: string): ShownFailure => {
     logFailure({ ...subject, event, message: logged });
     return { message, callersFault };
   };
@@ -69,6 +69,6 @@ export function judge(error: unknown, subject: Subject, errors: ServeOptions['er
 }
 
 /** Resources, prompts and completions have no `isError`, so their failures are errors of the protocol. */
-export function asProtocolError({ message, callersFault }: Verdict, data?: unknown): ProtocolError {
+export function asProtocolError({ message, callersFault }: ShownFailure, data?: unknown): ProtocolError {
   return callersFault ? invalidParams(message, data) : new ProtocolError(ProtocolErrorCode.InternalError, message);
 }

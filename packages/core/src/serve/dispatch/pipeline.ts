@@ -9,7 +9,7 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { missingCapability } from '../questions/capabilities.js';
 import { ANSWER_MS } from '../questions/state.js';
 import type { Exchange } from './exchange.js';
-import { asProtocolError, errorResult, judge, ProtocolFault, Refusal } from './failures.js';
+import { asProtocolError, errorResult, reportFailure, ProtocolFault, Refusal } from './failures.js';
 import type { InFlight } from './in-flight.js';
 import { type Call, Denied, type McpResult, type Policy, runRound } from './round.js';
 
@@ -92,9 +92,9 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
         logFailure({ ...subject, event: 'request-refused', message: error.message.split('\n', 1)[0] });
         throw error.error;
       }
-      const verdict = judge(error, subject, policy.errors);
-      if (subject.kind === 'tool') return errorResult(verdict.message);
-      throw asProtocolError(verdict, errorData);
+      const failure = reportFailure(error, subject, policy.errors);
+      if (subject.kind === 'tool') return errorResult(failure.message);
+      throw asProtocolError(failure, errorData);
     }
   };
 }

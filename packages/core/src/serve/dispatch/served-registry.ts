@@ -17,7 +17,7 @@ export interface ToolTarget {
 }
 
 /** A registry as it is served, with all that can be worked out once. */
-export interface Offer {
+export interface ServedRegistry {
   registry: Registry;
   tools: readonly ToolOperation[];
   prompts: readonly PromptOperation[];
@@ -41,7 +41,7 @@ const refusing = (error: InvalidArguments): ToolOperation => ({
   accept: () => Promise.reject(error),
 });
 
-export function createOffer(registry: Registry, search: SearchOptions | undefined): Offer {
+export function serveRegistry(registry: Registry, search: SearchOptions | undefined): ServedRegistry {
   const tools = [...registry.tools.values()];
   const searchTool = search && createSearchTool(registry, search);
   const lists: Partial<Record<Era, Tool[]>> = {};

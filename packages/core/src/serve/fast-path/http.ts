@@ -13,32 +13,32 @@ import { isTracing } from '../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
 import { LeanServer } from './lean-server.js';
 import { requestEntry } from './request-entry.js';
-import { installHandlers, serverArguments, type Service } from '../sdk-server.js';
+import { installHandlers, serverArguments, type ServerParts } from '../sdk-server.js';
 import { wireText } from './wire-text.js';
-import type { Answer, HttpRequest } from '../http/request.js';
+import type { HttpResponse, HttpRequest } from '../http/request.js';
 
 const JSON_HEADERS = { 'content-type': 'application/json' };
 const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' };
 
 /** Resolves to nothing if the request is not for this lane. Then no method has run. */
-export type QuickLane = (
+export type HttpFastPath = (
   message: unknown,
   request: HttpRequest,
   origin: Origin,
-) => Promise<Answer | undefined> | undefined;
+) => Promise<HttpResponse | undefined> | undefined;
 
 interface Pending {
   id: RequestId;
   origin: Origin;
   /** The SDK found nothing wrong with it. */
   reached: boolean;
-  answer(answer: Answer | undefined): void;
+  answer(answer: HttpResponse | undefined): void;
   stream?: ReadableStreamDefaultController<Uint8Array>;
 }
 
 class ServerOfEra extends LeanServer {
-  constructor(service: Service, era: Era) {
-    super(...serverArguments(service));
+  constructor(parts: ServerParts, era: Era) {
+    super(...serverArguments(parts));
     if (era === 'modern') this._negotiatedProtocolVersion = MODERN_VERSION;
   }
 }
@@ -81,7 +81,7 @@ function finish(exchange: Pending, message: JSONRPCMessage): void {
  * SDK's handler makes a server, a transport and web streams for every request, which costs more than the call. These
  * requests leave nothing behind in a server, and each gets an id of the lane's own, so callers never meet.
  */
-export function createQuickLane(service: Service): QuickLane {
+export function createHttpFastPath(parts: ServerParts): HttpFastPath {
   // A map that grows leaves its old table behind, entries and all, until a full collection. So each is a box to empty.
   const pending = new Map<RequestId | undefined, { exchange?: Pending }>();
   let lastId = 0;
@@ -103,7 +103,7 @@ export function createQuickLane(service: Service): QuickLane {
   };
   const open = (era: Era): { transport: Transport; enter(request: JSONRPCRequest): void } => {
     const transport: Transport = { send, start: async () => {}, close: async () => {} };
-    const server = installHandlers(new ServerOfEra(service, era), service, ({ mcpReq }) => {
+    const server = installHandlers(new ServerOfEra(parts, era), parts, ({ mcpReq }) => {
       const exchange = pending.get(mcpReq.id)!.exchange!;
       exchange.reached = true;
       return exchange.origin;
@@ -116,8 +116,8 @@ export function createQuickLane(service: Service): QuickLane {
   function isQuiet({ method, params = {} }: JSONRPCRequest, era: Era): boolean {
     const { name, arguments: args } = params as { name?: unknown; arguments?: Record<string, unknown> };
     if (method !== 'tools/call' || typeof name !== 'string') return method === 'tools/list';
-    const { offer } = service.dispatcher;
-    return offer.findTool(name, args).tool?.talks === false && (era === 'legacy' || !offer.mirroredSchema(name));
+    const { served } = parts.dispatcher;
+    return served.findTool(name, args).tool?.talks === false && (era === 'legacy' || !served.mirroredSchema(name));
   }
 
   return (message, request, origin) => {

@@ -1,7 +1,7 @@
 import type { JSONRPCMessage, JSONRPCRequest, Server, Transport } from '@modelcontextprotocol/server';
 import { requestEntry } from './request-entry.js';
 
-export interface ShortCut {
+export interface StdioFastPath {
   /** For `serveStdio`, in place of the wire. */
   transport: Transport;
   /** Must be told of each server before `serveStdio` connects it. */
@@ -16,7 +16,7 @@ const isCall = (message: JSONRPCMessage): message is JSONRPCRequest =>
  * to a server, the era is settled and that server has the connection, so later calls and their results go straight
  * between that server and `wire`. `wire` must give only valid JSON-RPC messages.
  */
-export function createShortCut(wire: Transport): ShortCut {
+export function createStdioFastPath(wire: Transport): StdioFastPath {
   let enter: ((request: JSONRPCRequest) => void) | undefined;
   /** `serveStdio` may still hold a message, which a call must not overtake. It empties its queue within a turn. */
   let isQueued = false;

@@ -10,9 +10,9 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { inCallersTrace } from '../telemetry/trace.js';
 import type { ExtraRoute } from '../contract.js';
 import { dropNullArguments } from '../null-arguments.js';
-import type { Service } from '../sdk-server.js';
-import { createQuickLane } from '../fast-path/http.js';
-import { type Answer, type HttpRequest, isWeb } from './request.js';
+import type { ServerParts } from '../sdk-server.js';
+import { createHttpFastPath } from '../fast-path/http.js';
+import { type HttpResponse, type HttpRequest, isWeb } from './request.js';
 import { narrowSubscriptions, scopeChallenge } from './scope-checks.js';
 import { createSdkHandler, type Handover, handovers } from './sdk-handler.js';
 import { createSessions } from './sessions.js';
@@ -21,7 +21,7 @@ import { untilTokenExpires } from './token-expiry.js';
 /** The members of a 2025-03-26 batch run at once, and each may have a result of `maxResultBytes`. */
 const MAX_BATCH = 16;
 
-export interface FrontOptions {
+export interface EndpointOptions {
   gate: Gate;
   limits: ResolvedLimits;
   /** Whether the application takes no more calls. */
@@ -29,9 +29,9 @@ export interface FrontOptions {
 }
 
 /** Takes an HTTP request from its first check to its answer. */
-export interface Front {
+export interface Endpoint {
   /** Answers as the MCP endpoint, or as `route`. Never rejects. */
-  answer(request: HttpRequest, route?: ExtraRoute): Promise<Answer>;
+  answer(request: HttpRequest, route?: ExtraRoute): Promise<HttpResponse>;
   /** Ends the streams and the sessions. */
   close(): Promise<void>;
 }
@@ -44,7 +44,7 @@ function invalid(caller: Caller, status: number, code: number, message: string):
   return rpcError(status, code, message);
 }
 
-function withHeaders(answer: Answer, more: Record<string, string> | undefined): Answer {
+function withHeaders(answer: HttpResponse, more: Record<string, string> | undefined): HttpResponse {
   if (!more) return answer;
   if (!isWeb(answer)) return { ...answer, headers: { ...answer.headers, ...more } };
   const { status, body } = answer;
@@ -64,14 +64,14 @@ function parse(body: string | { parsed: unknown }, limits: ResolvedLimits): unkn
   }
 }
 
-export function createFront(service: Service, { gate, limits, closed }: FrontOptions): Front {
-  const { dispatcher, options } = service;
-  const quickLane = createQuickLane(service);
-  const handler = createSdkHandler(service);
-  const sessions = options.legacySessions ? createSessions(service) : undefined;
+export function createEndpoint(parts: ServerParts, { gate, limits, closed }: EndpointOptions): Endpoint {
+  const { dispatcher, options } = parts;
+  const fastPath = createHttpFastPath(parts);
+  const handler = createSdkHandler(parts);
+  const sessions = options.legacySessions ? createSessions(parts) : undefined;
   const methods = sessions ? ['GET', 'POST', 'DELETE'] : ['POST'];
 
-  async function answerMcp(request: HttpRequest, caller: Caller): Promise<Answer> {
+  async function answerMcp(request: HttpRequest, caller: Caller): Promise<HttpResponse> {
     if (!methods.includes(request.method))
       return withHeaders(rpcRefusal(405, 'Method not allowed.'), { allow: methods.join(', ') });
     let message: unknown;
@@ -94,7 +94,7 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
     if (closed()) return rpcRefusal(503, 'The server is closing.');
 
     const inSession = sessions?.takes(request, message);
-    const quick = inSession ? undefined : await quickLane(message, request, origin);
+    const quick = inSession ? undefined : await fastPath(message, request, origin);
     if (quick) return quick;
 
     const { method, params } = isRecord(message) ? message : {};
@@ -102,7 +102,7 @@ export function createFront(service: Service, { gate, limits, closed }: FrontOpt
     if (method === 'tools/call' && isRecord(params) && typeof params['name'] === 'string') origin.tool = params['name'];
     const web = request.web();
     handovers.set(web, origin);
-    const answer = await inCallersTrace<Promise<Answer>>(
+    const answer = await inCallersTrace<Promise<HttpResponse>>(
       (name) => request.header(name),
       () => (inSession ? sessions!.answer(web, message, caller) : handler.fetch(web, { parsedBody: message })),
     );

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { warnIfPublic } from '../access/hosts.js';
 import { jsonReply, type Reply } from '../access/reply.js';
 import type { ExtraRoute, ListenOptions } from '../contract.js';
-import type { Service } from '../sdk-server.js';
-import { createFront, type FrontOptions } from './endpoint.js';
+import type { ServerParts } from '../sdk-server.js';
+import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { type Listener, openListener } from './listener.js';
 import { fromNode, sendToNode } from './node-exchange.js';
 import { MCP_PATH, pathOf } from './paths.js';
@@ -14,7 +14,7 @@ import { fromWeb, toWeb } from './web-exchange.js';
 /** For requests that were sent before their sender could know that we are closing. */
 const STRAGGLERS_MS = 100;
 
-export interface HttpSideOptions extends FrontOptions {
+export interface HttpSideOptions extends EndpointOptions {
   routes: readonly ExtraRoute[];
   /** Whether `close` has been called. */
   closing(this: void): boolean;
@@ -32,15 +32,15 @@ export interface HttpSide {
 
 const notFound = (endpoint: string): Reply => jsonReply(404, { error: `Not found. The MCP endpoint is ${endpoint}.` });
 
-export function createHttpSide(service: Service, options: HttpSideOptions): HttpSide {
+export function createHttpSide(parts: ServerParts, options: HttpSideOptions): HttpSide {
   const { gate, limits, routes, closing } = options;
-  const front = createFront(service, options);
+  const mcpEndpoint = createEndpoint(parts, options);
   const listeners: Listener[] = [];
 
   function answerNode(request: IncomingMessage, response: ServerResponse, body?: unknown, route?: ExtraRoute): void {
     const incoming = fromNode(request, response, limits, body);
     const answer = async (): Promise<void> => {
-      const answered = await front.answer(incoming, route);
+      const answered = await mcpEndpoint.answer(incoming, route);
       if (closing()) response.shouldKeepAlive = false;
       sendToNode(answered, response);
     };
@@ -66,21 +66,23 @@ export function createHttpSide(service: Service, options: HttpSideOptions): Http
       const endpoint = pathOf(path.startsWith('/') ? path : `/${path}`);
       const listener = await openListener((request, response) => route(request, response, endpoint), host, port);
       listeners.push(listener);
-      warnIfPublic(host, service.options);
+      warnIfPublic(host, parts.options);
       return { url: listener.origin + endpoint };
     },
     answerNode,
     async fetch(request, isEndpoint) {
       const incoming = fromWeb(request, limits);
       const path = pathOf(incoming.path);
-      return toWeb(path.endsWith(MCP_PATH) || isEndpoint(path) ? await front.answer(incoming) : notFound(MCP_PATH));
+      return toWeb(
+        path.endsWith(MCP_PATH) || isEndpoint(path) ? await mcpEndpoint.answer(incoming) : notFound(MCP_PATH),
+      );
     },
     async stopAccepting() {
       for (const listener of listeners) listener.stopAccepting();
       if (listeners.length > 0) await sleep(STRAGGLERS_MS);
     },
     async close() {
-      await front.close();
+      await mcpEndpoint.close();
       await Promise.all(listeners.map((listener) => listener.close()));
     },
   };

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { readNodeBody } from '../limits/http-body.js';
 import { messageTooLarge, type ResolvedLimits } from '../limits/limits.js';
 import { type HostRequest, pathOf } from './paths.js';
-import { type Answer, type HttpRequest, isWeb } from './request.js';
+import { type HttpResponse, type HttpRequest, isWeb } from './request.js';
 
 /** How much of a stream may wait for a caller who does not read it. */
 const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
@@ -85,7 +85,7 @@ async function pipe(body: ReadableStream<Uint8Array>, response: ServerResponse):
   }
 }
 
-export function sendToNode(answer: Answer, response: ServerResponse): void {
+export function sendToNode(answer: HttpResponse, response: ServerResponse): void {
   // The host answered meanwhile, as a time-out middleware does.
   if (response.headersSent) return void (isWeb(answer) && answer.body?.cancel().catch(() => {}));
   if (!isWeb(answer)) {

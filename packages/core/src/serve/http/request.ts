@@ -11,7 +11,7 @@ export interface HttpRequest extends GateRequest {
   onGone(listener: () => void): void;
 }
 
-export type Answer = Reply | Response;
+export type HttpResponse = Reply | Response;
 
 // Not `instanceof Response`: to touch that global loads all of fetch, and a host may have replaced it.
-export const isWeb = (answer: Answer): answer is Response => 'bodyUsed' in answer;
+export const isWeb = (answer: HttpResponse): answer is Response => 'bodyUsed' in answer;

@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { JsonSchema } from '../../api/json.js';
 import type { Origin } from '../dispatch/exchange.js';
-import { installHandlers, type OriginOf, serverArguments, type Service } from '../sdk-server.js';
+import { installHandlers, type OriginOf, serverArguments, type ServerParts } from '../sdk-server.js';
 
 /** What the front knows of a request that it hands to the SDK. */
 export interface Handover extends Origin {
@@ -29,16 +29,16 @@ const published = (schema: JsonSchema): StandardSchemaWithJSON => ({
 });
 
 /** The SDK's own handler, which answers every stateless request that the quick lane does not. */
-export function createSdkHandler(service: Service): McpHttpHandler {
+export function createSdkHandler(parts: ServerParts): McpHttpHandler {
   function serverFor({ requestInfo }: { requestInfo?: Request }): Server | McpServer {
     const { tool = '' } = handovers.get(requestInfo!)!;
-    const schema = service.dispatcher.offer.mirroredSchema(tool);
-    if (!schema) return installHandlers(new Server(...serverArguments(service)), service, originOfRequest);
+    const schema = parts.dispatcher.served.mirroredSchema(tool);
+    if (!schema) return installHandlers(new Server(...serverArguments(parts)), parts, originOfRequest);
     // The SDK checks `Mcp-Param-*` headers only against a tool that an `McpServer` has registered.
-    const holder = new McpServer(...serverArguments(service));
+    const holder = new McpServer(...serverArguments(parts));
     holder.registerTool(tool, { inputSchema: published(schema) }, () => ({ content: [] }));
-    installHandlers(holder.server, service, originOfRequest);
+    installHandlers(holder.server, parts, originOfRequest);
     return holder;
   }
-  return createMcpHandler(serverFor, { bus: service.store });
+  return createMcpHandler(serverFor, { bus: parts.store });
 }

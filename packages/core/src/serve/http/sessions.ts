@@ -8,8 +8,8 @@ import type { Caller } from '../access/caller.js';
 import { rpcRefusal } from '../access/reply.js';
 import { createLastingServer } from '../connection.js';
 import { MODERN_VERSION } from '../dispatch/exchange.js';
-import type { Service } from '../sdk-server.js';
-import type { Answer, HttpRequest } from './request.js';
+import type { ServerParts } from '../sdk-server.js';
+import type { HttpResponse, HttpRequest } from './request.js';
 import { originOfRequest } from './sdk-handler.js';
 
 export interface SessionLimits {
@@ -32,7 +32,7 @@ interface Session {
 export interface Sessions {
   /** Whether the request opens a session or names one. */
   takes(request: HttpRequest, message: unknown): boolean;
-  answer(request: Request, message: unknown, caller: Caller): Promise<Answer>;
+  answer(request: Request, message: unknown, caller: Caller): Promise<HttpResponse>;
   close(): Promise<void>;
 }
 
@@ -47,7 +47,7 @@ function counted(response: Response, session: Session): Response {
   return new Response(readable, response);
 }
 
-export function createSessions(service: Service, { maxSessions, idleMs } = LIMITS): Sessions {
+export function createSessions(parts: ServerParts, { maxSessions, idleMs } = LIMITS): Sessions {
   /** The least recently used comes first. */
   const sessions = new Map<string, Session>();
 
@@ -77,7 +77,7 @@ export function createSessions(service: Service, { maxSessions, idleMs } = LIMIT
       clearTimeout(sessions.get(id)?.expiry);
       sessions.delete(id);
     };
-    await createLastingServer(service, originOfRequest).connect(transport);
+    await createLastingServer(parts, originOfRequest).connect(transport);
     const response = await transport.handleRequest(request, { parsedBody });
     if (!sessions.has(id)) await transport.close();
     return response;

@@ -1,6 +1,6 @@
 import { readWebBody } from '../limits/http-body.js';
 import type { ResolvedLimits } from '../limits/limits.js';
-import { type Answer, type HttpRequest, isWeb } from './request.js';
+import { type HttpResponse, type HttpRequest, isWeb } from './request.js';
 
 export function fromWeb(request: Request, limits: ResolvedLimits): HttpRequest {
   const { host, pathname } = new URL(request.url);
@@ -18,5 +18,5 @@ export function fromWeb(request: Request, limits: ResolvedLimits): HttpRequest {
   };
 }
 
-export const toWeb = (answer: Answer): Response =>
+export const toWeb = (answer: HttpResponse): Response =>
   isWeb(answer) ? answer : new Response(answer.body, { status: answer.status, headers: answer.headers });
