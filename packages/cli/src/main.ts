@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isProjectError } from '@class2mcp/core/internal';
-import { guardStdout } from '@class2mcp/core/internal/stdout';
+import { guardStdout, isProjectError } from '@class2mcp/core/internal';
 import { COMMANDS } from './command-table.js';
 import { type Outcome, UsageError } from './command.js';
 import { commandHelp, overview } from './help.js';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { guardStdout } from '@class2mcp/core/internal/stdout';
+import { guardStdout } from '@class2mcp/core/internal';
 
 const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
 

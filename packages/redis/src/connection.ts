@@ -1,4 +1,4 @@
-import { logFailure } from '@class2mcp/core/internal/store';
+import { logFailure } from '@class2mcp/core/internal';
 
 const ANSWER_MS = 1000;
 const CONNECT_MS = 3000;

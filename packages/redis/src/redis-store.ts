@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type CallCount, createMemoryStore, ProjectError, type Store } from '@class2mcp/core/internal/store';
+import { type CallCount, createMemoryStore, ProjectError, type Store } from '@class2mcp/core/internal';
 import { createConnection } from './connection.js';
 
 type Notice = Parameters<Store['publish']>[0];

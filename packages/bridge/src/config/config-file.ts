@@ -1,6 +1,13 @@
 import { basename, dirname, resolve } from 'node:path';
-import { isProjectError, isRecord, messageOf, type Problem, ProjectError } from '@class2mcp/core/internal';
-import { type DataFile, readJsonFile } from '@class2mcp/core/internal/files';
+import {
+  type DataFile,
+  isProjectError,
+  isRecord,
+  messageOf,
+  type Problem,
+  ProjectError,
+  readJsonFile,
+} from '@class2mcp/core/internal';
 import { type ConfigSource, keyLike, readServerEntry, type ServerEntry } from './server-config.js';
 
 const code = 'bridge-config-invalid';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
-import { readTextFile } from '@class2mcp/core/internal/files';
+import { readTextFile } from '@class2mcp/core/internal';
 import { mapValues } from '../schema/subschemas.js';
 import type { Secrets } from './secrets.js';
 import { isHttpUrl, type ServerEntry, type Target } from './server-config.js';

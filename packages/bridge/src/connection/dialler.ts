@@ -1,5 +1,5 @@
 import type { Transport } from '@modelcontextprotocol/client';
-import type { ServedApp } from '@class2mcp/core/internal/serve';
+import type { ServedApp } from '@class2mcp/core/internal/run';
 import type { Lifecycle } from '../config/lifecycle.js';
 import type { Secrets } from '../config/secrets.js';
 import type { HttpTarget, ServerEntry, StdioTarget } from '../config/server-config.js';

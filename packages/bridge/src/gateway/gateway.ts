@@ -1,5 +1,5 @@
 import type { Registry, ServeOptions, ToolOperation } from '@class2mcp/core/internal';
-import { createApp, emptyRegistry, type ServedApp } from '@class2mcp/core/internal/serve';
+import { createApp, emptyRegistry, type ServedApp } from '@class2mcp/core/internal/run';
 import type { Roster } from '../agent/roster.js';
 import { stateInWords } from '../agent/views.js';
 import { readOptions, startAll } from '../bridge.js';

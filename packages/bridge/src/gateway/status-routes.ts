@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { AuthInfo } from '@modelcontextprotocol/client';
 import type { McpContext, ServeOptions } from '@class2mcp/core/internal';
-import type { ExtraRoute } from '@class2mcp/core/internal/serve';
+import type { ExtraRoute } from '@class2mcp/core/internal/run';
 import type { Roster } from '../agent/roster.js';
 import { serviceResponse, servicesResponse, toolsResponse } from '../agent/views.js';
 import type { ApiResponse, ToolInfo } from '../models/types.js';

@@ -1,5 +1,5 @@
 import type { EntryName, Location, Problem, Registry } from '@class2mcp/core/internal';
-import { isTemplate, type Listing } from '@class2mcp/core/internal/serve';
+import { isTemplate, type Listing } from '@class2mcp/core/internal/run';
 import { compareSchemas } from './compatibility/compare-schemas.js';
 import { type Direction, predicateOf } from './compatibility/difference.js';
 import type { Snapshot } from './snapshot.js';

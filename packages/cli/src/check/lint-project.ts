@@ -1,6 +1,6 @@
 import type { OpenCatalog, Problem, Registry } from '@class2mcp/core/internal';
 import type { ExplainedEntry, LoadedProject } from '@class2mcp/core/internal/describe';
-import { schemaOfShape } from '@class2mcp/core/internal/tooling';
+import { schemaOfShape } from '@class2mcp/core/internal/run';
 import type { Lint } from './lints/lint.js';
 import { noDescription } from './lints/no-description.js';
 import { refusedByProvider } from './lints/provider-rules.js';

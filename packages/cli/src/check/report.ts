@@ -1,6 +1,6 @@
 import { formatProblem, type Problem } from '@class2mcp/core/internal';
-import type { Listing } from '@class2mcp/core/internal/list';
-import { CALL_TOOL, SEARCH_TOOLS } from '@class2mcp/core/internal/tooling';
+import type { Listing } from '@class2mcp/core/internal/describe';
+import { CALL_TOOL, SEARCH_TOOLS } from '@class2mcp/core/internal/run';
 import { plain, style } from '../terminal.js';
 import { counted } from './counted.js';
 import { toolTokens } from './tokens.js';

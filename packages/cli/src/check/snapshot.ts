@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
-import { isRecord, type Location, ProjectError } from '@class2mcp/core/internal';
-import { readJsonFile } from '@class2mcp/core/internal/files';
-import type { Listing } from '@class2mcp/core/internal/serve';
+import { isRecord, type Location, ProjectError, readJsonFile } from '@class2mcp/core/internal';
+import type { Listing } from '@class2mcp/core/internal/run';
 import { placesIn } from './schema-places.js';
 
 const CODE = 'invalid-snapshot';

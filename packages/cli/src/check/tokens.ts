@@ -1,4 +1,4 @@
-import type { Listing } from '@class2mcp/core/internal/list';
+import type { Listing } from '@class2mcp/core/internal/describe';
 
 // Tokenisers split text into about these pieces, and common ones are a token each.
 const PIECES = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|[\p{L}\p{M}]|\d{1,3}|[^\p{L}\p{M}\d\s_]+/gu;

@@ -1,5 +1,5 @@
 import { createGateway } from '@class2mcp/bridge/internal/gateway';
-import { startApp } from '@class2mcp/core/internal/start';
+import { startApp } from '@class2mcp/core/internal/run';
 import type { Invocation, Outcome } from '../command.js';
 import { load } from '../load.js';
 import { closeOnSignals } from '../signals.js';

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { messageOf, ProjectError } from '@class2mcp/core/internal';
+import { messageOf, ProjectError, readTextFile } from '@class2mcp/core/internal';
 import { MODULE_HEADER } from '@class2mcp/core/internal/describe';
-import { readTextFile } from '@class2mcp/core/internal/files';
 import { type Invocation, type Outcome, UsageError } from '../command.js';
 import { load } from '../load.js';
 

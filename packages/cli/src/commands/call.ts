@@ -1,5 +1,5 @@
 import { didYouMean, isRecord, messageOf, ProjectError } from '@class2mcp/core/internal';
-import { startApp } from '@class2mcp/core/internal/start';
+import { startApp } from '@class2mcp/core/internal/run';
 import { type Invocation, type Outcome, UsageError } from '../command.js';
 import { load } from '../load.js';
 import { plain, print } from '../terminal.js';

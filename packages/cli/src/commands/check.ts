@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Problem } from '@class2mcp/core/internal';
-import { listAll } from '@class2mcp/core/internal/serve';
-import { createRegistry } from '@class2mcp/core/internal/start';
+import { createRegistry, listAll } from '@class2mcp/core/internal/run';
 import { breakingChanges } from '../check/breaking-changes.js';
 import { counted } from '../check/counted.js';
 import { lintEntries } from '../check/lint-project.js';

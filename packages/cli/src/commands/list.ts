@@ -1,4 +1,4 @@
-import { type Listing, listProject } from '@class2mcp/core/internal/list';
+import { type Listing, listProject } from '@class2mcp/core/internal/describe';
 import type { Invocation, Outcome } from '../command.js';
 import { load } from '../load.js';
 import { columns, plain, print, style } from '../terminal.js';

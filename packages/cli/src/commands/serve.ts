@@ -1,4 +1,4 @@
-import { startApp } from '@class2mcp/core/internal/start';
+import { startApp } from '@class2mcp/core/internal/run';
 import type { Invocation, Outcome } from '../command.js';
 import { load } from '../load.js';
 import { closeOnSignals } from '../signals.js';

@@ -1,5 +1,4 @@
-import { formatLocation, type Problem } from '@class2mcp/core/internal';
-import { readTextFile } from '@class2mcp/core/internal/files';
+import { formatLocation, type Problem, readTextFile } from '@class2mcp/core/internal';
 import type { ShownProblem } from '../../page/src/model.js';
 
 const AROUND = 2;

@@ -1,3 +1,17 @@
+// The describe half, for the parsers and the command. It loads no SDK, and carries no promise.
 export type * from '../describe/entries/explanation.js';
 export * from '../describe/load-project.js';
 export { MODULE_HEADER } from '../describe/build/write-module.js';
+export * from '../describe/routes/controllers.js';
+export type * from '../describe/routes/reader.js';
+export * from '../integrations/nest/metadata.js';
+export { joinPaths } from '../call/routes/path-pattern.js';
+export {
+  readClassRules,
+  isKnownToTransformer,
+  type TransformerStorage,
+} from '../integrations/class-transformer/rules.js';
+export { checkJsonSchema } from '../schema/json-schema.js';
+export { withKeywords } from '../schema/merge-keywords.js';
+export { listProject } from '../list-project.js';
+export type { Listing } from '../serve/listing.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
+import { createApp, emptyRegistry } from '@class2mcp/core/internal/run';
 import { connectClient, connectHttp, ERAS, LEGACY, MODERN, names, text } from '../../../../test/support/clients.js';
 import { onCleanup, until } from '../../../../test/support/lifetime.js';
 

@@ -6,7 +6,7 @@ import {
   type ParameterInfo,
 } from '@class2mcp/core';
 import type { InternalParameterInfo } from '@class2mcp/core/internal';
-import { readClassRules } from '@class2mcp/core/internal/values';
+import { readClassRules } from '@class2mcp/core/internal/describe';
 import { storageOf } from './storage.js';
 
 interface Options {

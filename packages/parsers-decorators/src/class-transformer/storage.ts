@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Class } from '@class2mcp/core';
 import { lineage } from '@class2mcp/core/internal';
-import { isKnownToTransformer, type TransformerStorage } from '@class2mcp/core/internal/values';
+import { isKnownToTransformer, type TransformerStorage } from '@class2mcp/core/internal/describe';
 
 const STORAGE_FILE = /[\\/]class-transformer[\\/]cjs[\\/]storage\.js$/;
 

@@ -1,5 +1,5 @@
 import { defineParser, type JsonSchema } from '@class2mcp/core';
-import { withKeywords } from '@class2mcp/core/internal/values';
+import { withKeywords } from '@class2mcp/core/internal/describe';
 import { itemsOf, keywordsOf, membersOf } from './rule-keywords.js';
 import { type PropertyRules, rulesOf } from './registry.js';
 

@@ -1,5 +1,5 @@
 import type { JsonSchema } from '@class2mcp/core';
-import { withKeywords } from '@class2mcp/core/internal/values';
+import { withKeywords } from '@class2mcp/core/internal/describe';
 import type { Rule } from './registry.js';
 import { isCount, STRING_RULES, type Translate } from './string-rules.js';
 

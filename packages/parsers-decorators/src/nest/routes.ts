@@ -11,7 +11,7 @@ import {
   type RouteFacts,
   type RouteMethod,
   versionsOf,
-} from '@class2mcp/core/internal/routes';
+} from '@class2mcp/core/internal/describe';
 import { combine, type FrameworkReader, pathsIn } from '../route/framework.js';
 
 interface RecordedArgument {

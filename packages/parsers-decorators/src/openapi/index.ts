@@ -1,6 +1,6 @@
 import type { MethodInfo, ParameterFacts, ParameterInfo, Parser } from '@class2mcp/core';
 import { isRecord } from '@class2mcp/core/internal';
-import { type DocumentedInput, frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/routes';
+import { type DocumentedInput, frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/describe';
 import route from '../route/index.js';
 import { type ApiSchema, keywordsOf } from './to-json-schema.js';
 import { nestSwagger } from '../nest/swagger.js';

@@ -1,5 +1,5 @@
 import type { ParameterFacts } from '@class2mcp/core';
-import type { RouteFacts, RouteMethod, RouteParameter } from '@class2mcp/core/internal/routes';
+import type { RouteFacts, RouteMethod, RouteParameter } from '@class2mcp/core/internal/describe';
 
 /** Reads the routes of one HTTP framework. */
 export interface FrameworkReader {

@@ -1,6 +1,6 @@
 import type { JsonSchema, MethodFacts, MethodInfo, Parser } from '@class2mcp/core';
 import type { Framework } from '@class2mcp/core/internal';
-import { frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/routes';
+import { frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/describe';
 import type { FrameworkReader } from './framework.js';
 import { nest } from '../nest/routes.js';
 import { routingControllers } from '../routing-controllers/routes.js';

@@ -1,6 +1,6 @@
 import type { Class } from '@class2mcp/core';
 import { isRecord } from '@class2mcp/core/internal';
-import { metadataOf } from '@class2mcp/core/internal/routes';
+import { metadataOf } from '@class2mcp/core/internal/describe';
 import type { ApiSchema } from '../openapi/to-json-schema.js';
 import { type ApiLibrary, type OperationObject, parametersOf } from '../openapi/operation.js';
 

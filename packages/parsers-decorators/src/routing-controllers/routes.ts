@@ -6,7 +6,7 @@ import {
   type RouteFacts,
   type RouteMethod,
   routingControllersRecords as records,
-} from '@class2mcp/core/internal/routes';
+} from '@class2mcp/core/internal/describe';
 import { combine, type FrameworkReader, pathsIn } from '../route/framework.js';
 
 interface Action {

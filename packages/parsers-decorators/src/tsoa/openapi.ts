@@ -1,5 +1,5 @@
 import type { Doc, Source } from '@class2mcp/core';
-import { decoratorOf } from '@class2mcp/core/internal/routes';
+import { decoratorOf } from '@class2mcp/core/internal/describe';
 import type { ApiSchema } from '../openapi/to-json-schema.js';
 import type { ApiLibrary } from '../openapi/operation.js';
 

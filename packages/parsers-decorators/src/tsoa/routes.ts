@@ -1,5 +1,5 @@
 import type { RouteAddress } from '@class2mcp/core/internal';
-import { type Binding, decoratorOf, joinPaths, type RouteParameter } from '@class2mcp/core/internal/routes';
+import { type Binding, decoratorOf, joinPaths, type RouteParameter } from '@class2mcp/core/internal/describe';
 import { combine, type FrameworkReader, pathsIn } from '../route/framework.js';
 
 const DECORATORS = ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options'];

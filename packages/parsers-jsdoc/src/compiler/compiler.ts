@@ -1,5 +1,4 @@
-import { ProjectError } from '@class2mcp/core/internal';
-import { readTextFile } from '@class2mcp/core/internal/files';
+import { ProjectError, readTextFile } from '@class2mcp/core/internal';
 import { checkOptions, emitOptions, hasStrictNulls } from './options.js';
 import { locationOfDiagnostic, type Tsconfig, Tsconfigs } from './tsconfig.js';
 import { API, type Diagnostic, ModuleKind, type Program } from './typescript.js';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { readTextFile } from '@class2mcp/core/internal/files';
+import { readTextFile } from '@class2mcp/core/internal';
 import type { Aliases } from '../loader/resolve.js';
 import { isDeclarationFile, packageOf } from '../project/packages.js';
 import type { Tsconfig } from './tsconfig.js';

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { type Problem, ProjectError } from '@class2mcp/core/internal';
-import { foldersUp, readJsonFile } from '@class2mcp/core/internal/files';
+import { foldersUp, type Problem, ProjectError, readJsonFile } from '@class2mcp/core/internal';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { API, Diagnostic, RawCompilerOptions } from './typescript.js';
 

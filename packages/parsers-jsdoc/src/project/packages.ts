@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { readTextFile } from '@class2mcp/core/internal/files';
+import { readTextFile } from '@class2mcp/core/internal';
 
 export interface Package {
   folder: string;

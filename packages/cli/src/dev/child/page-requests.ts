@@ -1,6 +1,5 @@
 import { isRecord } from '@class2mcp/core/internal';
-import type { ServedApp } from '@class2mcp/core/internal/serve';
-import { UriTemplate } from '@class2mcp/core/internal/tooling';
+import { type ServedApp, UriTemplate } from '@class2mcp/core/internal/run';
 import type { PageMessage, PageRequest } from '../../../page/src/model.js';
 
 const REVISION = '2026-07-28';

@@ -1,6 +1,5 @@
 import type { LoadedProject } from '@class2mcp/core/internal/describe';
-import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
-import { createRegistry } from '@class2mcp/core/internal/start';
+import { createApp, createRegistry, emptyRegistry } from '@class2mcp/core/internal/run';
 import { counted } from '../../check/counted.js';
 import { servePage } from './page-server.js';
 

@@ -1,6 +1,6 @@
 import { argumentsOf, formatLocation, type Registry, type TypeTable } from '@class2mcp/core/internal';
 import type { ExplainedEntry, ExplainedField, LoadedProject } from '@class2mcp/core/internal/describe';
-import { schemaOfShape, UriTemplate } from '@class2mcp/core/internal/tooling';
+import { schemaOfShape, UriTemplate } from '@class2mcp/core/internal/run';
 import type { FieldOrigin, Schema, ShownCatalog, ShownEntry } from '../../../page/src/model.js';
 import { lintEntries } from '../../check/lint-project.js';
 import { keyOf, type NamedEntry } from '../../check/subjects.js';

@@ -1,5 +1,4 @@
-import { createApp, emptyRegistry } from '@class2mcp/core/internal/serve';
-import { checkJsonSchema } from '@class2mcp/core/internal/tooling';
+import { checkJsonSchema, createApp, emptyRegistry } from '@class2mcp/core/internal/run';
 import reader from '@class2mcp/parsers-jsdoc';
 import { runForPage } from './page-requests.js';
 

@@ -1,3 +1,9 @@
+// The run half, for the command and the gateway. It carries no promise.
+export * from '../serve/app.js';
+export * from '../serve/empty-registry.js';
+export * from '../serve/listing.js';
+export { createRegistry } from '../call/create-registry.js';
+export { startApp } from '../start-app.js';
 export { UriTemplate } from '@modelcontextprotocol/server';
 export { checkJsonSchema } from '../schema/json-schema.js';
 export { schemaOfShape } from '../schema/publish.js';

@@ -1,2 +1,0 @@
-export { createRegistry } from '../call/create-registry.js';
-export { startApp } from '../start-app.js';

@@ -1,1 +1,0 @@
-export * from '../serve/stdio/stdout-guard.js';
