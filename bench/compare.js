@@ -1,4 +1,4 @@
-// Measures class2mcp beside its peers. docs/performance.md gives the method and the options.
+// Measures class2mcp beside its peers. docs/reference/performance.md gives the method and the options.
 import { parseArgs } from 'node:util';
 import { ROWS } from './driver/rows.js';
 import { rowText } from './report/figures.js';

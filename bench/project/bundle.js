@@ -5,7 +5,7 @@ import { fromBench } from '../driver/paths.js';
 
 const REQUIRE = "import { createRequire as r } from 'node:module'; const require = r(import.meta.url);";
 
-/** A contestant, its tools and its libraries as one minified file, as docs/build.md describes. Returns its path. */
+/** A contestant, its tools and its libraries as one minified file, as docs/guides/build.md describes. Returns its path. */
 export function bundle(name, project) {
   const contents = readFileSync(fromBench('contestants', `${name}.js`), 'utf8').replace(
     /await fromProject\('(.+?)'\)/,

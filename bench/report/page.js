@@ -4,7 +4,7 @@ import { fromBench, ROOT } from '../driver/paths.js';
 import { chart } from './chart.js';
 import { cells, isTimed } from './figures.js';
 
-const PAGE = join(ROOT, 'docs/performance.md');
+const PAGE = join(ROOT, 'docs/reference/performance.md');
 const [BEGIN, END] = ['<!-- Written by npm run bench -- --write. -->', '<!-- End of the written part. -->'];
 
 const table = (head, lines) =>
@@ -39,7 +39,7 @@ function figureLines({ row, figures }) {
   return grouped([`\`${row.id}\``, row.title], lines);
 }
 
-/** Replaces the tables of docs/performance.md, and its chart. */
+/** Replaces the tables of docs/reference/performance.md, and its chart. */
 export function writePage(measured) {
   const page = readFileSync(PAGE, 'utf8');
   const [begin, end] = [page.indexOf(BEGIN), page.indexOf(END)];
@@ -55,5 +55,5 @@ export function writePage(measured) {
     '',
   ];
   writeFileSync(PAGE, page.slice(0, begin) + parts.join('\n\n') + page.slice(end));
-  writeFileSync(join(ROOT, 'docs/performance.svg'), chart(measured));
+  writeFileSync(join(ROOT, 'docs/reference/performance.svg'), chart(measured));
 }

@@ -64,7 +64,9 @@ describe('the manual', () => {
   it('explains every error code', () => {
     const sources = readdirSync(join(root, 'packages')).flatMap((name) => filesIn(`packages/${name}/src`, '.ts'));
     const codes = sources.flatMap((file) => [...read(file).matchAll(/\bcode: '([a-z]+(?:-[a-z]+)+)'/g)]);
-    const explained = ['errors', 'check', 'bridge'].map((page) => read(`docs/${page}.md`)).join('');
+    const explained = ['reference/errors', 'guides/check', 'guides/bridge']
+      .map((page) => read(`docs/${page}.md`))
+      .join('');
     expect(codes.length).to.be.above(40);
     expect(codes.map(([, code]) => code).filter((code) => !explained.includes(`| \`${code}\` |`))).to.deep.equal([]);
   });
@@ -72,10 +74,10 @@ describe('the manual', () => {
   it('has every option and every command in its reference', async () => {
     const { optionsSchema } = await import('../../packages/core/dist/api/options/schema.js');
     for (const option of Object.keys(optionsSchema.shape).filter((key) => key !== '$schema')) {
-      expect(read('docs/options.md')).to.match(new RegExp(`^\\| [^|]*\`${option}[\`(]`, 'm'));
+      expect(read('docs/reference/options.md')).to.match(new RegExp(`^\\| [^|]*\`${option}[\`(]`, 'm'));
     }
     const here = projectAt(root);
-    const commands = [...read('docs/cli.md').matchAll(/^\| `((\w+) [^`]*)` \|/gm)];
+    const commands = [...read('docs/reference/cli.md').matchAll(/^\| `((\w+) [^`]*)` \|/gm)];
     const overview = await here.succeed(here.node(command, '--help'));
     expect(commands.map(([, , name]) => name)).to.deep.equal(
       /Commands\n(.*?)\n\n/s.exec(overview)[1].match(/(?<=^ {2})\w+/gm),

@@ -62,7 +62,7 @@ export class Shop {
   });
 
   it('gives each a place and a fix, and a row in the manual', () => {
-    const manual = readFileSync(new URL('../../docs/check.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/guides/check.md', import.meta.url), 'utf8');
     expect(findingsIn(run.stdout)).not.to.be.empty;
     for (const { id, block } of findingsIn(run.stdout)) {
       expect(block).to.match(/^warning: src\/shop\.ts:\d+:\d+ .*\n {2}.*\]\n {2}\S/);

@@ -7,7 +7,7 @@ export interface Location {
   column: number;
 }
 
-/** A fault in the user's project: where, what, and what to do. `docs/errors.md` explains each code. */
+/** A fault in the user's project: where, what, and what to do. `docs/reference/errors.md` explains each code. */
 export interface Problem {
   code: string;
   message: string;

@@ -38,7 +38,7 @@ function failure({ id, origin }: Plugin, cause: unknown, { location }: Source, s
       location,
       subject,
       message: `The parser "${id}" of ${origin} ${what}`,
-      fix: 'Mend the parser, or what it reads here. docs/plugins.md has the contract.',
+      fix: 'Mend the parser, or what it reads here. docs/guides/plugins.md has the contract.',
     },
     { cause },
   );

@@ -80,7 +80,7 @@ export async function loadPlugin(candidate: FoundPlugin, file: string, importFil
         code: 'invalid-plugin',
         location: { file },
         message: `The parser "${id}" of ${origin} cannot be used: ${what}`,
-        fix: 'Mend the plugin (docs/plugins.md has the contract), or switch it off under "plugins" in the config.',
+        fix: 'Mend the plugin (docs/guides/plugins.md has the contract), or switch it off under "plugins" in the config.',
       },
       { cause },
     );
