@@ -5,7 +5,7 @@ import { projectAt, root } from '../support/project.js';
 
 const PUBLIC = {
   '@class2mcp/core': `McpArg McpComplete McpContext McpIgnore McpPrompt McpResource McpTool Tool ToolError ToolParam
-    ToolScan createMcpApp defineConfig defineParser`,
+    ToolScan createMcpApp defineConfig defineParser defineRuntime`,
   '@class2mcp/core/testing': 'connect testParser',
   '@class2mcp/bridge': `createBridge createModel createToolModel getBridge toFunction ApiResponse ConfigResponse
     DataResponse ExecutionResponse HealthResponse ListResponse RegistrationResponse ServiceConnectionState ServiceInfo

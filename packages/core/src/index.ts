@@ -12,7 +12,7 @@ export {
   ToolParam,
   ToolScan,
 } from './api/decorators/marks.js';
-export type { McpArgOptions, McpToolOptions } from './api/decorators/options.js';
+export type { McpArgOptions, McpToolOptions, StandardSchema } from './api/decorators/options.js';
 export type { Location } from './api/errors/problem.js';
 export { ToolError } from './api/errors/tool-error.js';
 export type { Class, JsonSchema } from './api/json.js';
@@ -27,4 +27,6 @@ export {
   type Parser,
   type Source,
 } from './api/parser.js';
+export type { Address, ControllerInfo, Route, RouteInput } from './api/controllers.js';
+export { defineRuntime, type Host, type Runtime } from './api/runtime.js';
 export type { McpApp } from './serve/contract.js';

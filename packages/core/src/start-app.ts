@@ -1,3 +1,4 @@
+import { importCatalog } from './catalog/import-catalog.js';
 import { openCatalog } from './catalog/open-catalog.js';
 import { createRegistry } from './call/create-registry.js';
 import { checkOptions } from './api/options/check.js';
@@ -32,7 +33,7 @@ export async function startApp({ options, identity, catalog }: Startable): Promi
 export async function startFromOptions(given: McpAppOptions): Promise<McpApp> {
   const options = checkOptions(given);
   if (!options.catalog) return startApp(await (await import('./describe/load-project.js')).loadProject(options));
-  const catalog = openCatalog(options.catalog, options);
+  const catalog = openCatalog(await importCatalog(options.catalog), options);
   return startApp({
     options,
     identity: catalog.data.identity,

@@ -123,8 +123,8 @@ describe('reading declarations', () => {
   });
   it("tells what one of the project's own decorators is made of", () => {
     expect(classes.Decorated.methods()[3].decorators[0].calls).to.eql([
-      { name: 'strictly' },
-      { name: 'IsInt', from: 'class-validator' },
+      { name: 'strictly', args: [] },
+      { name: 'IsInt', from: 'class-validator', args: [] },
     ]);
   });
   it('gives a default only where all of it is constant', () => {

@@ -1,35 +1,18 @@
-import type { ToolAnnotations } from '@modelcontextprotocol/server';
-import type { Location } from './errors/problem.js';
+import type { Icon, ToolAnnotations } from '@modelcontextprotocol/server';
+import type { Address, ControllerReader } from './controllers.js';
+import type { StandardSchema } from './decorators/options.js';
+import type { Source } from './source.js';
 import type { Class, JsonSchema } from './json.js';
 
-/** A JSDoc comment. A tag's `text` is all that follows its name: `limit How many.` for `@param limit How many.` */
-export interface Doc {
-  text: string;
-  tags: { name: string; text: string }[];
-}
-
-/** A decorator as written. */
-export interface DecoratorUse {
-  /** The name that its module exports it by, whatever it was imported as. */
-  name: string;
-  /** The package that it comes from, through re-exports. None for the project's own. */
-  from?: string;
-  /** An argument that is no literal is `undefined`. */
-  args: unknown[];
-}
-
-/** What the source says of a declaration. */
-export interface Source {
-  doc?: Doc;
-  decorators: DecoratorUse[];
-  location?: Location;
-}
+export type { DecoratorUse, Doc, Source } from './source.js';
 
 export interface MethodInfo extends Source {
   /** The class being served, which may have inherited the method. */
   owner: Class;
   name: string;
   class: Source;
+  /** For a controller's method. */
+  route?: Address;
 }
 
 /** A method's parameter, or a property of a DTO or result at any depth. */
@@ -52,6 +35,14 @@ export interface MethodFacts {
   title?: string;
   description?: string;
   annotations?: ToolAnnotations;
+  /** United across every loaded plugin, whatever the lists say. */
+  scopes?: string[];
+  /** Asked of every loaded plugin too. The tool's own wording wins. */
+  confirm?: string;
+  /** The guard decorators that this answer stands in for. */
+  handles?: string[];
+  meta?: Record<string, unknown>;
+  icons?: Icon[];
   /** `true` makes an unmarked method a tool; `false` keeps it out. */
   exposed?: boolean;
 }
@@ -62,6 +53,8 @@ export interface ParameterFacts {
   required?: boolean;
   /** JSON Schema keywords that narrow the type. */
   schema?: JsonSchema;
+  /** On a route: what is sent, where a pipe makes the parameter's type. */
+  wire?: JsonSchema | StandardSchema;
   /** `true` says that the model supplies a parameter despite its decorator; `false` that it never does. */
   exposed?: boolean;
 }
@@ -72,6 +65,9 @@ export interface Parser {
   marks?: string[];
   parseDescription?(method: MethodInfo): MethodFacts | undefined;
   parseParameter?(parameter: ParameterInfo): ParameterFacts | undefined;
+  controllers?: ControllerReader;
+  /** A package specifier, or a path from the plugin's file. That module's default export is a `Runtime`. */
+  runtime?: string;
 }
 
 /**

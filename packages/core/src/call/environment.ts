@@ -1,6 +1,7 @@
 import type { CallOptions, ServeOptions } from '../api/options/options.js';
 import { type MemberRecord, memberRecord } from '../api/decorators/records.js';
 import type { Entry, OpenCatalog } from '../catalog/catalog.js';
+import { withOverrides } from '../catalog/overrides.js';
 import type { Awaitable, JsonSchema } from '../api/json.js';
 import type { RouteCaller } from './routes/caller.js';
 import { argumentList, type Bind, createBinder } from './arguments/binder.js';
@@ -39,7 +40,10 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
     textCopy: options.textCopy ?? true,
     binder: createBinder(classFacts),
     publishArguments: createPublisher(classFacts),
-    recordOf: (entry) => memberRecord(catalog.classes[entry.class]!, entry.method, entry.static),
+    recordOf(entry) {
+      const record = memberRecord(catalog.classes[entry.class]!, entry.method, entry.static);
+      return entry.kind === 'completion' ? record : withOverrides(record, entry.kind, entry.overrides);
+    },
     invoke: (entry, values, context) =>
       andThen(entry.static ? catalog.classes[entry.class]! : instances.get(entry.class, context), (instance) => {
         const method = (instance as Record<string, unknown>)[entry.method];

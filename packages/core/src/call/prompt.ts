@@ -1,6 +1,7 @@
 import type { GetPromptResult, Prompt } from '@modelcontextprotocol/server';
 import { argumentsOf, type CompletionEntry, type PromptEntry } from '../catalog/catalog.js';
 import { isRecord } from '../api/json.js';
+import { presentationOf } from './presentation.js';
 import { andThen, lazy } from './awaitable.js';
 import type { PromptOperation } from './registry.js';
 import { isListOf, isMessage } from './results/content.js';
@@ -23,6 +24,7 @@ export function createPrompt(
   completions: CompletionEntry[],
 ): PromptOperation {
   const { classFacts } = environment;
+  const options = environment.recordOf(entry).prompt;
   const bind = bindText(environment, entry);
   const definition = lazy((): Prompt => {
     const list = argumentsOf(entry, classFacts.types).map(({ name, description, required }) => ({
@@ -31,13 +33,13 @@ export function createPrompt(
       required,
     }));
     const { name, title, description } = entry;
-    return { name, ...(title && { title }), description, arguments: list };
+    return { name, ...(title && { title }), description, arguments: list, ...presentationOf(options) };
   });
   const send = (value: unknown): GetPromptResult => promptResult(sending(() => toPlain(classFacts, value)));
   return {
     kind: 'prompt',
     name: entry.name,
-    scopes: environment.recordOf(entry).prompt?.scopes,
+    scopes: options?.scopes,
     talks: talks(entry),
     definition,
     complete: planCompletion(environment, entry, completions),

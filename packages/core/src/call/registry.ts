@@ -49,6 +49,8 @@ interface Completing {
 export interface ToolOperation extends Operation<'tool', CallToolResult> {
   confirm?: string;
   timeoutMs?: number;
+  /** A long call. */
+  task?: boolean | 'required';
   /** As on the wire. Made once for each era. */
   definition(era: Era): Tool;
 }
@@ -69,6 +71,10 @@ export interface Registry {
   prompts: ReadonlyMap<string, PromptOperation>;
   /** By URI or template. */
   resources: ReadonlyMap<string, ResourceOperation>;
+  /** To be awaited before a list or a call, which it may change. None once there is nothing to wait for. */
+  ready?(): Promise<void> | undefined;
+  /** What the model may read of an error that a library of the user's calls the client's fault. */
+  clientError?(this: void, error: unknown): string | undefined;
   /** The resource that a URI reads: a fixed one before any template. */
   findResource(uri: string): { resource: ResourceOperation; variables: Record<string, unknown> } | undefined;
 }

@@ -3,6 +3,7 @@ import type { CompletionEntry, ResourceEntry } from '../catalog/catalog.js';
 import { shorten } from '../schema/issues.js';
 import { type UnionMember, membersOf } from '../schema/type-graph.js';
 import { toBase64 } from '../schema/wire-forms.js';
+import { presentationOf } from './presentation.js';
 import { andThen, lazy } from './awaitable.js';
 import { InvalidArguments, type ResourceOperation } from './registry.js';
 import { BINARY, declares, isResourceResult } from './results/content.js';
@@ -26,7 +27,8 @@ export function createResource(
   completions: CompletionEntry[],
 ): ResourceOperation {
   const { classFacts } = environment;
-  const { scopes, mimeType } = environment.recordOf(entry).resource ?? {};
+  const options = environment.recordOf(entry).resource;
+  const { scopes, mimeType, meta } = options ?? {};
   const bind = bindText(environment, entry);
   const serialise = lazy(() => environment.serialiser(entry.result));
   const members = membersOf(entry.result, classFacts.types).filter(
@@ -45,11 +47,22 @@ export function createResource(
     return { contents: [{ uri, mimeType: mimeType ?? JSON_TEXT, text: JSON.stringify(serialise()(value) ?? null) }] };
   };
 
+  const withMeta = (result: ReadResourceResult): ReadResourceResult =>
+    meta
+      ? { ...result, contents: result.contents.map((each) => ({ ...each, _meta: { ...meta, ...each._meta } })) }
+      : result;
+
   const definition = lazy(() => {
     const { name, title, description, uri } = entry;
     const inferred = new Set(members.map(mediaTypeOf));
     const type = mimeType ?? (inferred.size === 1 ? [...inferred][0] : undefined);
-    const wording = { name, ...(title && { title }), description, ...(type && { mimeType: type }) };
+    const wording = {
+      name,
+      ...(title && { title }),
+      description,
+      ...(type && { mimeType: type }),
+      ...presentationOf(options),
+    };
     return isTemplate(uri) ? { uriTemplate: uri, ...wording } : { uri, ...wording };
   });
 
@@ -63,7 +76,7 @@ export function createResource(
     accept: (variables, uri) =>
       andThen(bind(variables), ({ json, values }) => ({
         arguments: json,
-        run: (context) => andThen(environment.invoke(entry, values, context), (value) => send(value, uri)),
+        run: (context) => andThen(environment.invoke(entry, values, context), (value) => withMeta(send(value, uri))),
       })),
   };
 }

@@ -5,6 +5,7 @@ import type { RouteContent } from './routes/caller.js';
 import { wrapAsResult } from '../schema/portable.js';
 import type { Bound } from './arguments/binder.js';
 import { bindOwnInput, publishInput } from './arguments/own-input.js';
+import { presentationOf } from './presentation.js';
 import { andThen, lazy, once } from './awaitable.js';
 import type { CallContext } from '../api/context.js';
 import { ownSchema } from './own-schema.js';
@@ -34,7 +35,7 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
   );
   const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : environment.binder(entry)));
   const results = lazy(() => planToolResults(environment, entry, options, output));
-  const outputSchema = lazy(() => (entry.route && !output ? undefined : results().schema()));
+  const outputSchema = lazy(() => (options.task || (entry.route && !output) ? undefined : results().schema()));
 
   const define = (era: Era): Tool => {
     const { name, title, description, annotations } = entry;
@@ -46,6 +47,7 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
       inputSchema: inputSchema(),
       ...(schema && { outputSchema: era === 'legacy' && schema.type !== 'object' ? wrapAsResult(schema) : schema }),
       ...(annotations && { annotations }),
+      ...presentationOf(options),
     } as Tool;
   };
   const definitions: Partial<Record<Era, Tool>> = {};
@@ -77,6 +79,7 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
     scopes: options.scopes,
     confirm: options.confirm,
     timeoutMs: options.timeoutMs,
+    task: options.task,
     talks: talks(entry),
     definition: (era) => (definitions[era] ??= define(era)),
     accept: (args) =>

@@ -2,24 +2,14 @@ import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Location } from '../api/errors/problem.js';
 import type { Class } from '../api/json.js';
 import type { Libraries } from './libraries.js';
-import type { KnownRoute, RouteCall, RoutePlace } from './route.js';
-import { dereference, type Field, type ObjectShape, type Ref, type Shape, type TypeTable } from './shape.js';
+import type { Overrides } from './overrides.js';
+import type { Parameter } from './parameter.js';
+import type { RouteCall } from './route-call.js';
+import type { KnownRoute } from './route.js';
+import { dereference, type Field, type ObjectShape, type Shape, type TypeTable } from './shape.js';
 
 /** The format of `CatalogData`. Users store it, so a change needs a new number and a reader for the old ones. */
 export const CATALOG_FORMAT = 1;
-
-/** Where one parameter of a method gets its value. On a route: one part of the request. */
-export type Parameter =
-  /** One argument. With `rest`, an array that is spread. */
-  | { from: 'argument'; field: Field; rest?: true; place?: RoutePlace }
-  /** An object whose fields are arguments. With `optional`, it is left out when none of them is given. */
-  | { from: 'flattened'; object: Ref; optional?: true; place?: RoutePlace }
-  /** All the arguments, as the tool's own `input` schema parses them. `shape` is the parameter's type, if it has one. */
-  | { from: 'input'; shape?: Shape }
-  | { from: 'context' }
-  | { from: 'signal' }
-  /** An optional parameter that is not offered. */
-  | { from: 'nothing' };
 
 interface MethodEntry {
   /** The served class: its place in `classes`. */
@@ -37,6 +27,8 @@ interface NamedEntry extends MethodEntry {
   description: string;
   /** The awaited result, or an Observable's item. `any` where it is not known, or where `output` or `convert` rules. */
   result: Shape;
+  /** What the `tools` option and the parsers say, over the options of its decorator. */
+  overrides?: Overrides;
 }
 
 export interface ToolEntry extends NamedEntry {

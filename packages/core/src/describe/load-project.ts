@@ -1,5 +1,6 @@
 import { relative, sep } from 'node:path';
 import { fixedOptions } from '../catalog/digest.js';
+import { importCatalog } from '../catalog/import-catalog.js';
 import { openCatalog } from '../catalog/open-catalog.js';
 import type { McpAppOptions } from '../api/options/options.js';
 import { type Problem, ProjectError, warn } from '../api/errors/problem.js';
@@ -110,7 +111,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
     const project = { options, identity: header.identity, root: home.root, configFile: home.config?.file };
     if (how.optionsOnly || (options.enabled === false && !how.always)) return project;
     if (options.catalog && !how.always) {
-      const catalog = openCatalog(options.catalog, config.written);
+      const catalog = openCatalog(await importCatalog(options.catalog), config.written);
       return { ...project, catalog, identity: catalog.data.identity };
     }
     if (options.tsconfig) {

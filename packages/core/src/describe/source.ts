@@ -19,7 +19,7 @@ export type SourceType =
 /** What the source reader gives for each `DecoratorUse`. */
 export interface SourceDecorator extends DecoratorUse {
   /** For one of the project's own: the functions that it uses, through others of the project too. Not enumerable. */
-  readonly calls?: Omit<DecoratorUse, 'args'>[];
+  readonly calls?: DecoratorUse[];
 }
 
 export interface SourceObject {

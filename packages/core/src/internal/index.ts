@@ -8,6 +8,8 @@ export * from '../api/errors/problem.js';
 export * from '../api/errors/tool-error.js';
 export * from '../catalog/catalog.js';
 export * from '../api/json.js';
+export type * from '../catalog/parameter.js';
+export type * from '../catalog/route-call.js';
 export type * from '../catalog/route.js';
 export * from '../catalog/shape.js';
 export type * from '../describe/source.js';

@@ -37,47 +37,71 @@ function originOf(reader: Reader, callee: Node, user: string, renames = 0): Orig
   return from && (isInstalled(handle.path) || from !== packageNameOf(user)) ? { name, from } : { name };
 }
 
-/** The names that a declaration calls, or hands to a call. */
-function calleesIn(node: Node, found: Node[] = []): Node[] {
-  if (ast.isCallExpression(node)) found.push(...[node.expression, ...node.arguments].map(unwrapped).filter(pathOf));
-  node.forEachChild((child) => void calleesIn(child, found));
+/** A function that is called, with its arguments; or one that is handed to a call, which has none. */
+interface Call {
+  callee: Node;
+  written: readonly Node[];
+}
+
+function callsIn(node: Node, found: Call[] = []): Call[] {
+  if (ast.isCallExpression(node)) {
+    const written = [...node.arguments];
+    const handed = written.map((argument) => ({ callee: unwrapped(argument), written: [] }));
+    found.push(...[{ callee: unwrapped(node.expression), written }, ...handed].filter(({ callee }) => pathOf(callee)));
+  }
+  node.forEachChild((child) => void callsIn(child, found));
   return found;
 }
 
-const callsBySymbol = new WeakMap<CheckerSymbol, Origin[]>();
+function useOf(reader: Reader, { callee, written }: Call): DecoratorUse {
+  const origin = originOf(reader, callee, fileOf(callee));
+  if (written.length === 0) return { ...origin, args: [] };
+  return withLazy(origin, { args: () => written.map((argument) => literalOf(reader, argument)) });
+}
+
+const functionOf = (reader: Reader, { callee }: Call): CheckerSymbol | undefined => {
+  const target = reader.names.resolve(callee);
+  return target && target.flags & (SymbolFlags.Function | SymbolFlags.BlockScopedVariable) ? target : undefined;
+};
+
+const callsBySymbol = new WeakMap<CheckerSymbol, DecoratorUse[]>();
 
 /** What one of the project's own decorators is made of, so that a wrapper around a mark is seen without running it. */
-function callsOf(reader: Reader, decorator: CheckerSymbol): Origin[] {
+function callsInside(reader: Reader, decorator: CheckerSymbol): DecoratorUse[] {
   if (callsBySymbol.has(decorator)) return callsBySymbol.get(decorator)!;
-  const calls = new Map<string, Origin>();
+  const uses: DecoratorUse[] = [];
   const depths = new Map([[decorator, 0]]);
   for (const [symbol, depth] of depths) {
-    for (const callee of declarationsOf(symbol).flatMap((node) => calleesIn(node))) {
-      const target = reader.names.resolve(callee);
-      if (!target || !(target.flags & (SymbolFlags.Function | SymbolFlags.BlockScopedVariable))) continue;
-      const origin = originOf(reader, callee, fileOf(callee));
-      calls.set(`${origin.from} ${origin.name}`, origin);
+    for (const call of declarationsOf(symbol).flatMap((node) => callsIn(node))) {
+      const target = functionOf(reader, call);
+      if (!target) continue;
+      uses.push(useOf(reader, call));
       if (depth < MOST_WRAPPERS && hasCode(target) && !depths.has(target)) depths.set(target, depth + 1);
     }
   }
-  callsBySymbol.set(decorator, [...calls.values()]);
-  return callsBySymbol.get(decorator)!;
+  callsBySymbol.set(decorator, uses);
+  return uses;
 }
 
 function hasCode({ declarations }: CheckerSymbol): boolean {
   return declarations.some(({ path }) => !isInstalled(path) && !isDeclarationFile(path));
 }
 
-function readDecorator(reader: Reader, { expression: written }: ast.Decorator): SourceDecorator {
-  const expression = unwrapped(written);
+function readDecorator(reader: Reader, { expression: decorator }: ast.Decorator): SourceDecorator {
+  const expression = unwrapped(decorator);
   const call = ast.isCallExpression(expression) ? expression : undefined;
-  const callee = unwrapped(call?.expression ?? expression);
-  const origin = originOf(reader, callee, fileOf(callee));
-  const use = call?.arguments.length
-    ? withLazy(origin, { args: () => [...call.arguments].map((argument) => literalOf(reader, argument)) })
-    : { ...origin, args: [] };
+  const [callee, written] = [unwrapped(call?.expression ?? expression), [...(call?.arguments ?? [])]];
+  const use = useOf(reader, { callee, written });
   const symbol = reader.names.resolve(callee);
-  return symbol && hasCode(symbol) ? Object.defineProperty(use, 'calls', { get: () => callsOf(reader, symbol) }) : use;
+  const inArguments = written.flatMap((argument) => callsIn(argument));
+  const isOwn = symbol && hasCode(symbol);
+  if (!isOwn && inArguments.length === 0) return use;
+  let calls: DecoratorUse[] | undefined;
+  const read = (): DecoratorUse[] => [
+    ...inArguments.filter((each) => functionOf(reader, each)).map((each) => useOf(reader, each)),
+    ...(isOwn ? callsInside(reader, symbol) : []),
+  ];
+  return Object.defineProperty(use, 'calls', { get: () => (calls ??= read()) });
 }
 
 /** A declaration's decorators, from the top. */

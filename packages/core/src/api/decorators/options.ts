@@ -1,4 +1,5 @@
-import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { CallToolResult, Icon } from '@modelcontextprotocol/server';
+import type { McpContext } from '../context.js';
 import type { Awaitable, JsonSchema } from '../json.js';
 
 /** A schema of any library that implements Standard Schema, such as zod or valibot. */
@@ -18,6 +19,8 @@ export interface McpArgOptions {
   required?: boolean;
   /** More JSON Schema keywords, published and enforced. */
   schema?: JsonSchema;
+  /** Fills the parameter from the caller, never from the model. `undefined` for a required one refuses the call. */
+  supply?(this: void, context: McpContext): unknown;
 }
 
 interface Wording {
@@ -26,6 +29,9 @@ interface Wording {
   description?: string;
   /** The OAuth scopes that an HTTP caller must have, all of them. */
   scopes?: string[];
+  /** Sent as its `_meta`. */
+  meta?: Record<string, unknown>;
+  icons?: Icon[];
 }
 
 /** What `@McpTool` says of a method. */
@@ -48,6 +54,26 @@ export interface McpToolOptions extends Wording {
   /** A question that the person must approve first. `{name}` stands for that argument. */
   confirm?: string;
   timeoutMs?: number;
+  /** A long call. `required` refuses a client that does not know the tasks extension. */
+  task?: boolean | 'required';
+  /** On a route: every property of the body is optional. */
+  partial?: boolean;
+}
+
+/** The options of `@McpTool` that are JSON. */
+export interface JsonToolOptions extends Omit<McpToolOptions, 'args' | 'input' | 'output' | 'convert'> {
+  /** By a parameter's name, or by a path such as `user.email`. */
+  args?: Record<string, Omit<McpArgOptions, 'supply'> | string>;
+  input?: JsonSchema;
+  output?: JsonSchema;
+}
+
+/** What the `tools` option says of a method. */
+export interface ToolConfig extends JsonToolOptions {
+  /** `true` makes a public method a tool; `false` keeps it out. */
+  exposed?: boolean;
+  /** The codes of the findings of `class2mcp check` that do not apply to it. */
+  ignoreFindings?: string[];
 }
 
 /** What `@McpResource` says of a method. */

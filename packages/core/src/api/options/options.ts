@@ -1,5 +1,6 @@
-import type { AuthInfo, CallToolResult, GetPromptResult, ReadResourceResult } from '@modelcontextprotocol/server';
+import type { AuthInfo, CallToolResult, GetPromptResult, Icon, ReadResourceResult } from '@modelcontextprotocol/server';
 import type { McpContext } from '../context.js';
+import type { ToolConfig } from '../decorators/options.js';
 import type { Awaitable, Class } from '../json.js';
 import type { Store } from '../store.js';
 
@@ -25,6 +26,12 @@ export type Middleware = (
 export interface RoutesOptions {
   /** A Nest, Express, Koa or Fastify application or an `http.Server`, or an async function that returns one. */
   app?: object;
+  /** The application's own entry file, or a function that imports it. Its HTTP servers open no port. */
+  entry?: string | (() => unknown);
+  /** With `entry`: the port that the server with the routes asks for, where several could be meant. */
+  port?: number;
+  /** With `entry`: the application opens its own port, and `/mcp` is answered there. */
+  mount?: boolean;
   /** Where the application listens, in place of `app`. */
   url?: string;
   /** What comes before each route's path. */
@@ -42,6 +49,10 @@ export interface AuthOptions {
   resource: string;
   /** Where the issuer's keys are. Without it, they are found from the issuer's metadata. */
   jwksUrl?: string;
+  /** What a token's `aud` may be, besides `resource`. */
+  audience?: string | string[];
+  /** The claims that hold a token's scopes, as dotted paths. By default `scope` and `scp`. */
+  scopeClaims?: string[];
   /** Checks a token that is no JWT. Throws to refuse it. */
   verify?(this: void, token: string): Awaitable<AuthInfo>;
 }
@@ -55,8 +66,28 @@ export interface Limits {
   maxResultBytes?: number;
   /** 60 s. */
   timeoutMs?: number;
+  /** Calls and open streams at once. 10,000. */
+  maxCalls?: number;
+  /** The memory for all that is being read, held by a call, kept, or waiting to be written. From the heap's limit. */
+  maxHeldBytes?: number;
   /** For each caller. Off. */
   rate?: { calls: number; perMs: number };
+}
+
+export interface ResultsOptions {
+  /** A longer result is sent in parts, and `get_result` gives the next. */
+  maxChars?: number;
+  /** A tool whose result holds an array of objects takes `fields`, the paths to keep. */
+  fields?: boolean;
+}
+
+export interface TasksOptions {
+  /** How long a client without the tasks extension waits for one answer. 20 s. */
+  waitMs?: number;
+  /** How long a task's outcome is kept. */
+  ttlMs?: number;
+  /** Runs tasks on several nodes: `redisTasks(url)` of `@class2mcp/redis`. Without it, they live in the process. */
+  queue?: object;
 }
 
 /** The options that shape the tools. `class2mcp build` fixes them. */
@@ -77,6 +108,12 @@ export interface DescribeOptions {
   scan?: string[];
   /** The path of the tsconfig.json to use. */
   tsconfig?: string;
+  /** By `Class.method` or a glob: what `@McpTool` would say, with no edit to the class. */
+  tools?: Record<string, ToolConfig>;
+  /** Decorators whose names suggest a guard or a route, but that a direct call may skip. */
+  ignoreDecorators?: string[];
+  /** The headers that a route's tool may take as arguments. */
+  headerArguments?: string[];
 }
 
 /** The options that a call reads. */
@@ -89,6 +126,10 @@ export interface CallOptions {
   routes?: RoutesOptions;
   /** `false` sends a structured result without the same JSON as text, to clients that read `structuredContent`. */
   textCopy?: boolean;
+  /** `ignore` drops unknown top-level keys, for clients that add their own. */
+  unknownArguments?: 'refuse' | 'ignore';
+  /** Lets the owner of the process give a file as a `path` below this folder. */
+  files?: { folder: string };
 }
 
 /** The options of any server, whatever it offers. */
@@ -96,6 +137,7 @@ export interface ServeOptions {
   name?: string;
   version?: string;
   instructions?: string;
+  icons?: Icon[];
   /** `exposed` shows the model the message of every error. */
   errors?: 'masked' | 'exposed';
   middleware?: Middleware[];
@@ -115,14 +157,20 @@ export interface ServeOptions {
   store?: Store;
   /** Lists `search_tools` and `call_tool` in place of the tools. */
   search?: boolean;
+  results?: ResultsOptions;
+  tasks?: TasksOptions;
+  /** `client` trusts a client that cannot be asked to have asked by itself. */
+  confirmFallback?: 'refuse' | 'client';
+  /** `log` outlives an error that a call throws from a timer or a listener, or a rejection that nobody awaits. */
+  strayErrors?: 'log';
 }
 
 /** The options of `createMcpApp`, and of the config file. */
 export interface McpAppOptions extends DescribeOptions, CallOptions, ServeOptions {
   /** `false` serves nothing and says so. */
   enabled?: boolean;
-  /** A built catalog. With it, no file is read. */
-  catalog?: Catalog;
+  /** A built catalog, or a function that imports it. With it, no file is read. */
+  catalog?: Catalog | (() => Promise<Catalog | { default: Catalog }>);
 }
 
 /**

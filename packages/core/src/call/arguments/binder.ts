@@ -1,4 +1,5 @@
-import { argumentsOf, type Entry, type Parameter } from '../../catalog/catalog.js';
+import { argumentsOf, type Entry } from '../../catalog/catalog.js';
+import type { Parameter } from '../../catalog/parameter.js';
 import type { Awaitable } from '../../api/json.js';
 import { dereference, type ObjectShape, type TypeTable } from '../../catalog/shape.js';
 import { createChecker, hasRules } from '../../schema/checker.js';

@@ -1,7 +1,7 @@
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
 import { isRecord } from '../../api/json.js';
-import type { RoutePlace } from '../../catalog/route.js';
+import type { RoutePlace } from '../../catalog/route-call.js';
 import { dereference, type Field, type ObjectShape, type Shape, type TypeTable } from '../../catalog/shape.js';
 import type { PathValues } from './fill-path.js';
 import { parsePath, variablesOf } from './path-pattern.js';

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { Json } from '../../api/json.js';
-import type { RouteCall, WithheldKey } from '../../catalog/route.js';
+import type { RouteCall, WithheldKey } from '../../catalog/route-call.js';
 import type { RouteResponse } from './send.js';
 
 /** A 2xx response. */

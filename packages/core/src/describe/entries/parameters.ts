@@ -1,5 +1,6 @@
 import { type Problem, ProjectError } from '../../api/errors/problem.js';
-import type { Parameter, ToolEntry } from '../../catalog/catalog.js';
+import type { ToolEntry } from '../../catalog/catalog.js';
+import type { Parameter } from '../../catalog/parameter.js';
 import { dereference, type Field, type ObjectShape, type Shape } from '../../catalog/shape.js';
 import type { SourceType } from '../source.js';
 import type { Selected } from '../select/select.js';

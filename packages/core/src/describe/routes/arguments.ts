@@ -1,5 +1,6 @@
-import type { Parameter } from '../../catalog/catalog.js';
-import type { RouteAddress, RoutePlace } from '../../catalog/route.js';
+import type { Parameter } from '../../catalog/parameter.js';
+import type { RouteAddress } from '../../catalog/route.js';
+import type { RoutePlace } from '../../catalog/route-call.js';
 import { dereference, type Field, type ObjectShape, type Ref, type TypeTable } from '../../catalog/shape.js';
 import { parsePath, variablesOf } from '../../call/routes/path-pattern.js';
 import { type RequestInput, unsupportedRoute } from './inputs.js';

@@ -1,4 +1,5 @@
-import type { RouteAddress, RouteCall, WithheldKey } from '../../catalog/route.js';
+import type { RouteAddress } from '../../catalog/route.js';
+import type { RouteCall, WithheldKey } from '../../catalog/route-call.js';
 import type { SourceObject, SourceProperty, SourceType } from '../source.js';
 import { showsIgnore } from '../select/marks.js';
 import { objectsIn } from '../types/reading.js';

@@ -1,5 +1,6 @@
 import { ProjectError } from '../../api/errors/problem.js';
-import type { RouteAddress, RoutePlace } from '../../catalog/route.js';
+import type { RouteAddress } from '../../catalog/route.js';
+import type { RoutePlace } from '../../catalog/route-call.js';
 import type { SourceParameter, SourceType } from '../source.js';
 import { parsePath, UNNAMED_VARIABLE, variablesOf } from '../../call/routes/path-pattern.js';
 import type { DocumentedInput, RouteFacts } from './reader.js';

@@ -1,5 +1,6 @@
 import type { Class, JsonSchema } from '../../api/json.js';
-import type { Framework, RouteAddress, RoutePlace } from '../../catalog/route.js';
+import type { Framework, RouteAddress } from '../../catalog/route.js';
+import type { RoutePlace } from '../../catalog/route-call.js';
 import type { MethodInfo, Source } from '../../api/parser.js';
 
 /** A method of a class that may not have been run. */

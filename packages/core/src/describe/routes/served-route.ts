@@ -1,5 +1,6 @@
-import type { Parameter } from '../../catalog/catalog.js';
-import type { RouteAddress, RouteCall } from '../../catalog/route.js';
+import type { Parameter } from '../../catalog/parameter.js';
+import type { RouteAddress } from '../../catalog/route.js';
+import type { RouteCall } from '../../catalog/route-call.js';
 import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { SourceParameter } from '../source.js';

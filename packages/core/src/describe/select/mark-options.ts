@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { optionProblems } from '../../api/options/check.js';
+import { toolShape, wordingShape } from '../../api/options/schema.js';
 import { lineage, type MemberRecord, ownRecord } from '../../api/decorators/records.js';
 import type { Problem } from '../../api/errors/problem.js';
 import type { Class } from '../../api/json.js';
@@ -8,10 +9,10 @@ const text = z.string();
 const flag = z.boolean();
 const words = z.array(text.min(1));
 const schema = z.custom((value) => Object(value) === value, 'expected a schema');
-const wording = { name: text, title: text, description: text, scopes: words };
+const code = z.custom((value) => typeof value === 'function', 'expected a function');
 const options = (shape: z.ZodRawShape): z.ZodObject => z.strictObject(shape).partial();
 
-const ARG = options({ name: text, description: text, required: flag, schema });
+const ARG = options({ name: text, description: text, required: flag, schema, supply: code });
 const SCAN = options({ prefix: text, include: words, exclude: words });
 
 /** By the key of a record: the decorator that writes it, and what that takes. */
@@ -19,25 +20,12 @@ const MARKS: Record<string, [string, z.ZodObject]> = {
   mcpArg: ['McpArg', ARG],
   toolParam: ['ToolParam', options({ description: text, required: flag })],
   tool: ['Tool', options({ name: text, description: text })],
-  resource: ['McpResource', options({ ...wording, uri: text, mimeType: text })],
-  prompt: ['McpPrompt', options(wording)],
+  resource: ['McpResource', options({ ...wordingShape, uri: text, mimeType: text })],
+  prompt: ['McpPrompt', options(wordingShape)],
   completions: ['McpComplete', options({ prompt: text, uri: text, argument: text })],
   mcpTool: [
     'McpTool',
-    options({
-      ...wording,
-      readOnlyHint: flag,
-      destructiveHint: flag,
-      idempotentHint: flag,
-      openWorldHint: flag,
-      args: z.record(text, z.unknown()),
-      input: schema,
-      output: schema,
-      mimeType: text,
-      convert: z.custom((value) => typeof value === 'function', 'expected a function'),
-      confirm: text,
-      timeoutMs: z.number().positive(),
-    }),
+    options({ ...toolShape, args: z.record(text, z.unknown()), input: schema, output: schema, convert: code }),
   ],
 };
 

@@ -3,7 +3,7 @@ import type { Limits } from '../../api/options/options.js';
 export type LimitName = keyof Limits;
 
 /** The limits, with their defaults filled in. */
-export type ResolvedLimits = Required<Omit<Limits, 'rate'>> & Pick<Limits, 'rate'>;
+export type ResolvedLimits = Required<Omit<Limits, 'rate' | 'maxCalls' | 'maxHeldBytes'>> & Pick<Limits, 'rate'>;
 
 const MIB = 2 ** 20;
 
