@@ -1,21 +1,9 @@
 import { isRecord, type JsonSchema } from '../api/json.js';
-import { follow } from './outline.js';
+import { followReference } from './pointer.js';
+import { mapSubschemas } from './subschemas.js';
 
-const HOLDS_ONE = new Set('items additionalProperties propertyNames contains not if then else'.split(' '));
-const HOLDS_LIST = new Set(['prefixItems', 'anyOf', 'oneOf', 'allOf']);
-const HOLDS_NAMED = new Set(['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions']);
-
-/** A copy of a schema with each direct subschema changed. Values such as `default` and `const` stay as they are. */
-function mapSubschemas(schema: JsonSchema, change: (child: unknown, keyword: string) => unknown): JsonSchema {
-  const entries = Object.entries(schema).map(([keyword, value]): [string, unknown] => {
-    if (HOLDS_LIST.has(keyword) && Array.isArray(value)) return [keyword, value.map((one) => change(one, keyword))];
-    if (HOLDS_NAMED.has(keyword) && isRecord(value)) {
-      return [keyword, Object.fromEntries(Object.entries(value).map(([name, one]) => [name, change(one, keyword)]))];
-    }
-    return [keyword, HOLDS_ONE.has(keyword) ? change(value, keyword) : value];
-  });
-  return Object.fromEntries(entries);
-}
+/** Under these, `false` is the usual way to say that there is nothing more. */
+const CLOSING = new Set(['additionalProperties', 'additionalItems', 'unevaluatedProperties', 'unevaluatedItems']);
 
 /** A schema that a library wrote, in the subset that every client takes. */
 export function toPortable(given: JsonSchema): JsonSchema {
@@ -25,8 +13,8 @@ export function toPortable(given: JsonSchema): JsonSchema {
     ...schema
   } = mapSubschemas(given, (child, keyword) => {
     if (isRecord(child)) return toPortable(child);
-    if (child === false) return keyword === 'additionalProperties' ? false : { not: {} };
-    return child === true ? {} : child;
+    if (child) return {};
+    return CLOSING.has(keyword) ? false : { not: {} };
   });
   // Some clients refuse `not`, and a tuple's `maxItems` says the same.
   if (given.items === false && Array.isArray(schema.prefixItems)) {
@@ -46,7 +34,7 @@ export function toObjectRoot(root: JsonSchema): JsonSchema | undefined {
   const flatten = (schema: unknown, depth: number): JsonSchema | undefined => {
     if (!isRecord(schema) || depth > 16) return undefined;
     const { $ref, anyOf, oneOf, allOf, ...own } = schema;
-    const branches = typeof $ref === 'string' ? [follow(root, $ref)] : (anyOf ?? oneOf ?? allOf);
+    const branches = typeof $ref === 'string' ? [followReference(root, $ref)] : (anyOf ?? oneOf ?? allOf);
     if (!Array.isArray(branches))
       return own.type === 'object' ? { ...own, properties: own.properties ?? {} } : undefined;
     const objects = branches.map((branch) => flatten(branch, depth + 1));
