@@ -45,15 +45,15 @@ function wholeMs(ms: number): string {
 }
 
 /**
- * Shares rate counts, spent confirmations and change notices through Redis 6 or later. It connects on first use. While
- * Redis is down, confirmations are refused and other calls go on.
+ * Shares rate counts, spent confirmations, sign-ins, the parts of results and change notices through Redis 6 or later.
+ * It connects on first use. While Redis is down, what needs it is refused and other calls go on.
  *
  * @example
  * ```ts
  * await createMcpApp({ catalog, stateKey: process.env.STATE_KEY, store: redisStore('redis://localhost:6379') });
  * ```
  */
-export function redisStore(url: string): Store {
+export function redisStore(url: string): Required<Store> {
   const address = parseUrl(url);
   const node = randomUUID();
   const listeners = createMemoryStore();
@@ -73,6 +73,15 @@ export function redisStore(url: string): Store {
     },
     async spend(id, ttlMs): Promise<boolean> {
       return (await redis.send(['SET', `class2mcp:spent:${id}`, '1', 'NX', 'PX', wholeMs(ttlMs)])) === 'OK';
+    },
+    async get(key): Promise<string | undefined> {
+      return ((await redis.send(['GET', `class2mcp:value:${key}`])) as string | null) ?? undefined;
+    },
+    async set(key, value, ttlMs): Promise<void> {
+      await redis.send(['SET', `class2mcp:value:${key}`, value, 'PX', wholeMs(ttlMs)]);
+    },
+    async delete(key): Promise<void> {
+      await redis.send(['DEL', `class2mcp:value:${key}`]);
     },
     publish(notice): void {
       listeners.publish(notice);

@@ -1,3 +1,4 @@
+import { type ProviderRequest, providerOf } from '../../api/auth-provider.js';
 import type { ServeOptions } from '../../api/options/options.js';
 import type { Awaitable } from '../../api/json.js';
 import { logFailure } from '../telemetry/failure-log.js';
@@ -16,6 +17,9 @@ export interface GateRequest {
   header(name: string): string | null | undefined;
   /** The socket's remote address, if it is known. */
   peer?: string;
+  /** Read only for the paths of an auth provider, as is `web`, for its query. */
+  body: ProviderRequest['body'];
+  web(): Request;
 }
 
 /** Either the whole answer, or who is calling and the headers to add to whatever they are answered. */
@@ -23,7 +27,7 @@ export type Admission = { reply: Reply } | { reply?: undefined; caller: Caller; 
 
 /** Decides, before any body is read, whether an HTTP request gets in. It writes the log line of each refusal. */
 export interface Gate {
-  /** Whether this is the path of the protected-resource metadata, which `admit` answers. */
+  /** Whether this path is the protected-resource metadata's or an auth provider's, which `admit` answers. */
   owns(this: void, path: string): boolean;
   /** Host, Origin, CORS, the metadata, then the token. At once, unless there is a token to check. */
   admit(request: GateRequest): Awaitable<Admission>;
@@ -31,6 +35,8 @@ export interface Gate {
   screen(request: GateRequest): Reply | undefined;
   /** The 403 for a caller who lacks `scopes`. Nothing if there is no `auth`, and so no way to get them. */
   challenge(caller: Caller, scopes: readonly string[]): Reply | undefined;
+  /** The 401 to send in place of a call's answer, if the call found that its caller must sign in again. */
+  lateChallenge(caller: Caller): Reply | undefined;
 }
 
 function withHeaders(reply: Reply, headers: Record<string, string> | undefined): Admission {
@@ -39,9 +45,13 @@ function withHeaders(reply: Reply, headers: Record<string, string> | undefined):
 
 /** Throws `ProjectError` on a bad option. `scopesInUse` lists the scopes of what is served, for the metadata. */
 export function createGate(options: ServeOptions, scopesInUse: () => Iterable<string>): Gate {
-  const allowsHost = createHostCheck(options.allowedHosts);
-  const allowsOrigin = createOriginCheck(options.allowedOrigins);
   const oauth = options.auth && createResourceServer(options.auth, scopesInUse);
+  const provider = providerOf(options.auth);
+  provider?.useServer({ store: options.store, name: options.name, scopesInUse });
+  // A provider's pages are at the server's public URL, and post their forms from there.
+  const own = provider && new URL(options.auth!.resource);
+  const allowsHost = createHostCheck([...(options.allowedHosts ?? []), ...(own ? [own.hostname] : [])]);
+  const allowsOrigin = createOriginCheck(options.allowedOrigins);
   const trustProxy = options.trustProxy ?? 0;
 
   const addressFor = (request: GateRequest): string | undefined =>
@@ -57,7 +67,14 @@ export function createGate(options: ServeOptions, scopesInUse: () => Iterable<st
     const host = request.header('host') ?? '';
     if (!allowsHost(host)) return forbid(request, 'Host', host);
     const origin = request.header('origin');
-    return origin && !allowsOrigin(origin, host) ? forbid(request, 'Origin', origin) : undefined;
+    if (!origin || allowsOrigin(origin, host)) return undefined;
+    return origin === own?.origin && provider?.owns(request.path) ? undefined : forbid(request, 'Origin', origin);
+  }
+
+  function forProvider(request: GateRequest, address: string | undefined): ProviderRequest {
+    const { method, path } = request;
+    const query = new URL(request.web().url).searchParams;
+    return { method, path, query, address, header: (name) => request.header(name), body: () => request.body() };
   }
 
   function admit(request: GateRequest): Awaitable<Admission> {
@@ -71,15 +88,20 @@ export function createGate(options: ServeOptions, scopesInUse: () => Iterable<st
     const address = addressFor(request);
     if (!oauth) return { caller: callerOf(undefined, address), headers };
     if (oauth.owns(request.path)) return withHeaders(oauth.metadata(request.method), headers);
+    if (provider?.owns(request.path)) {
+      return provider.answer(forProvider(request, address)).then((reply) => withHeaders(reply, headers));
+    }
     return oauth
       .authenticate(request.header('authorization'), address)
       .then((outcome) => ('status' in outcome ? withHeaders(outcome, headers) : { caller: outcome, headers }));
   }
 
   return {
-    owns: (path) => oauth?.owns(path) ?? false,
+    owns: (path) => Boolean(oauth?.owns(path) || provider?.owns(path)),
     admit,
     screen,
     challenge: (caller, scopes) => oauth?.challenge(caller, scopes),
+    lateChallenge: (caller) =>
+      caller.auth && provider?.hasEnded(caller.auth) ? oauth!.signInAgain(caller) : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import type { AuthInfo } from '@modelcontextprotocol/server';
+import { providerOf } from '../../api/auth-provider.js';
 import type { AuthOptions } from '../../api/options/options.js';
 import { ProjectError } from '../../api/errors/problem.js';
 import { logFailure } from '../telemetry/failure-log.js';
@@ -13,6 +14,7 @@ export interface ResourceServer {
   metadata(method: string): Reply;
   authenticate(authorization: string | null | undefined, address: string | undefined): Promise<Caller | Reply>;
   challenge(caller: Caller, scopes: readonly string[]): Reply;
+  signInAgain(caller: Caller): Reply;
 }
 
 type Verifier = (token: string) => Promise<AuthInfo>;
@@ -31,6 +33,11 @@ function urlOption(auth: AuthOptions, key: 'issuer' | 'resource' | 'jwksUrl'): U
 }
 
 function createVerifier(auth: AuthOptions): Verifier {
+  const provider = providerOf(auth);
+  if (provider) {
+    return async (token) =>
+      (await provider.verify(token)) ?? Promise.reject(new TokenRefused('The token is not valid.'));
+  }
   if (auth.verify) return createCustomVerifier(auth.verify, auth.resource);
   let loading: Promise<Verifier> | undefined;
   return async (token) => {
@@ -101,6 +108,11 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
       // With the scopes already held, so that a client that asks for exactly these does not lose them.
       const scope = [...new Set([...(caller.auth?.scopes ?? []), ...scopes])].join(' ');
       return bearerReply(403, message, { error: 'insufficient_scope', scope });
+    },
+    signInAgain(caller): Reply {
+      const message = 'The application has ended this sign-in.';
+      logFailure({ event: 'token-refused', caller, message });
+      return bearerReply(401, message, { error: 'invalid_token' });
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { ServerEvent } from '@modelcontextprotocol/server';
 import { logFailure } from '../telemetry/failure-log.js';
-import type { CallCount, Store } from '../../api/store.js';
+import type { CallCount, ValueStore } from '../../api/store.js';
+import { createMemoryValues } from './memory-values.js';
 
 const MAX_ENTRIES = 100_000;
 
@@ -13,7 +14,7 @@ function dropEnded(entries: Map<string, { ends: number }>, now: number, keepAtMo
 }
 
 /** The store of a single process. It starts no timer, and its memory is bounded. */
-export function createMemoryStore(maxEntries = MAX_ENTRIES): Store {
+export function createMemoryStore(maxEntries = MAX_ENTRIES, maxValueBytes?: number): ValueStore {
   const windows = new Map<string, { calls: number; ends: number }>();
   const spent = new Map<string, { ends: number }>();
   const listeners = new Set<(event: ServerEvent) => void>();
@@ -28,6 +29,7 @@ export function createMemoryStore(maxEntries = MAX_ENTRIES): Store {
   }
 
   return {
+    ...createMemoryValues(maxValueBytes),
     count(key, windowMs): CallCount {
       const now = performance.now();
       let window = windows.get(key);

@@ -1,0 +1,1 @@
+export type { App, AppResponse, Credential, LoginOptions } from './options.js';
