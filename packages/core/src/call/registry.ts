@@ -75,6 +75,8 @@ export interface Registry {
   ready?(): Promise<void> | undefined;
   /** What the model may read of an error that a library of the user's calls the client's fault. */
   clientError?(this: void, error: unknown): string | undefined;
+  /** Any value as JSON, without what its classes keep back. Throws if it has no JSON form. */
+  plain?(this: void, value: unknown): unknown;
   /** The resource that a URI reads: a fixed one before any template. */
   findResource(uri: string): { resource: ResourceOperation; variables: Record<string, unknown> } | undefined;
 }

@@ -12,6 +12,7 @@ import { serveCheckedConnection, serveConnection } from './connection.js';
 import type { AppHooks, AppOptions, ServedApp } from './contract.js';
 import { createDispatcher } from './dispatch/dispatcher.js';
 import { MODERN_VERSION } from './dispatch/exchange.js';
+import { outliveStrayErrors } from './dispatch/stray-errors.js';
 import type { HttpSide } from './http/http-side.js';
 import { isMountedEndpoint, type HostRequest, pathOf } from './http/paths.js';
 import { createStateSeal } from './questions/state.js';
@@ -81,7 +82,8 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
       await store.close();
     }
   }
-  const close = (): Promise<void> => (closing ??= shutDown());
+  const close = (): Promise<void> => (closing ??= shutDown().finally(stopOutliving));
+  const stopOutliving = options.strayErrors === 'log' ? outliveStrayErrors(close) : undefined;
 
   function assertOpen(): void {
     if (closed) throw new Error('The application has been closed.');

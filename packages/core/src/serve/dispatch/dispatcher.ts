@@ -60,7 +60,12 @@ function absent<T>(kind: string, name: string | undefined, { caller }: Exchange,
   return unknown();
 }
 
-export function createDispatcher(first: Registry, policy: Policy, { search }: ServeOptions): Dispatcher {
+export function createDispatcher(
+  first: Registry,
+  rules: Omit<Policy, 'registry'>,
+  { search }: ServeOptions,
+): Dispatcher {
+  const policy: Policy = { ...rules, registry: () => served.registry };
   const { visible, limits } = policy;
   const inFlight = createInFlight();
   const pipeline = createPipeline(policy, inFlight);
@@ -68,6 +73,23 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
     (await accessTo(tool, RoundContext.callerOf(context as RoundContext), context, visible)) === 'allowed';
   const servedOf = (registry: Registry): ServedRegistry => serveRegistry(registry, search ? { shows } : undefined);
   let served = servedOf(first);
+  let isReady = false;
+
+  /** What was worked out before the registry was ready is thrown away, since that may have changed its tools. */
+  async function ready({ caller }: Exchange): Promise<void> {
+    const { registry } = served;
+    try {
+      const pending = registry.ready?.();
+      if (pending) await inFlight.track(Promise.resolve(withinTime(pending, limits.timeoutMs, () => {})));
+    } catch (error) {
+      const reference = logFailure({ event: 'request-failed', caller, error });
+      const message = `The server is not ready. Its reference in the server's log is ${reference}.`;
+      throw asProtocolError({ message, callersFault: false });
+    }
+    if (isReady || registry !== served.registry) return;
+    if (registry.ready) served = servedOf(registry);
+    isReady = true;
+  }
 
   /** For the user's code that runs outside a call: `visible` and completions. */
   function inContext<T>(exchange: Exchange, work: (context: RoundContext) => Awaitable<T>): Promise<T> {
@@ -137,7 +159,7 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
         const values = all.slice(0, MAX_COMPLETIONS).map(String);
         return { completion: { values, total: all.length, hasMore: all.length > values.length } };
       } catch (error) {
-        throw asProtocolError(reportFailure(error, { kind: entry.kind, name: entry.name, caller }, policy.errors));
+        throw asProtocolError(reportFailure(error, { kind: entry.kind, name: entry.name, caller }, policy));
       }
     },
   };
@@ -147,8 +169,14 @@ export function createDispatcher(first: Registry, policy: Policy, { search }: Se
       return served;
     },
     inFlight,
-    replace: (registry) => void (served = servedOf(registry)),
-    answer: async (method, params, exchange) => handlers[method](params as never, exchange),
+    replace(registry) {
+      served = servedOf(registry);
+      isReady = false;
+    },
+    async answer(method, params, exchange) {
+      if (!isReady) await ready(exchange);
+      return handlers[method](params as never, exchange);
+    },
     access,
     async mayWatch(uri, exchange) {
       const found = served.registry.findResource(uri);

@@ -3,9 +3,15 @@ import type { Caller } from '../access/caller.js';
 import type { EntryName, ServeOptions } from '../../api/options/options.js';
 import { messageOf } from '../../api/errors/problem.js';
 import { isToolError } from '../../api/errors/tool-error.js';
-import { LimitExceeded } from '../limits/limits.js';
+import type { Registry } from '../../call/registry.js';
+import { LimitExceeded, type ResolvedLimits } from '../limits/limits.js';
 import { logFailure } from '../telemetry/failure-log.js';
 import { clientErrorMessage } from './framework-errors.js';
+
+/** For the result's own keys, and the note that its message was cut. */
+const FRAME_BYTES = 128;
+/** However low the limit is set, the message that names it must be readable. */
+const MIN_MESSAGE_BYTES = 512;
 
 /** Ends a request with the protocol's own error. Any other `ProtocolError` came from the user's code, and is masked. */
 export class ProtocolFault extends Error {
@@ -43,8 +49,20 @@ export interface ShownFailure {
 // By name, since a registry may come from another copy of this package.
 const isNamed = (error: unknown, name: string): error is Error => error instanceof Error && error.name === name;
 
-/** Writes the one log line of a failure, and decides how much of it the caller may read. */
-export function reportFailure(error: unknown, subject: Subject, errors: ServeOptions['errors']): ShownFailure {
+/** What decides how much of a failure the caller may read. */
+export interface FailureRules extends Pick<ServeOptions, 'errors'> {
+  limits: Pick<ResolvedLimits, 'maxResultBytes'>;
+  /** The one that is being served. */
+  registry(this: void): Registry;
+}
+
+function masked(error: unknown, subject: Subject): ShownFailure {
+  const reference = logFailure({ ...subject, event: 'call-failed', error });
+  const message = `The ${subject.kind} failed with an internal error. Its reference in the server's log is ${reference}.`;
+  return { message, callersFault: false };
+}
+
+function classify(error: unknown, subject: Subject, { errors, registry }: FailureRules): ShownFailure {
   const told = (event: string, message: string, callersFault: boolean, logged?: string): ShownFailure => {
     logFailure({ ...subject, event, message: logged });
     return { message, callersFault };
@@ -60,12 +78,40 @@ export function reportFailure(error: unknown, subject: Subject, errors: ServeOpt
   }
   // The next messages may quote arguments, so they stay out of the log.
   if (isNamed(error, 'InvalidArguments')) return told('invalid-arguments', error.message, true);
-  const shown = isToolError(error) ? error.message : clientErrorMessage(error);
-  if (shown !== undefined) return told('tool-error', shown, true);
+  const shown = isToolError(error) ? error.message : (registry().clientError?.(error) ?? clientErrorMessage(error));
+  if (shown !== undefined) return told('tool-error', String(shown), true);
+  const exposed = errors === 'exposed' ? { message: String(messageOf(error)) } : undefined;
+  return { ...masked(error, subject), ...exposed };
+}
 
-  const reference = logFailure({ ...subject, event: 'call-failed', error });
-  const masked = `The ${subject.kind} failed with an internal error. Its reference in the server's log is ${reference}.`;
-  return { message: errors === 'exposed' ? messageOf(error) : masked, callersFault: false };
+/** As much of a message as fits `maxResultBytes` once it is written as JSON. */
+function cut(message: string, maxResultBytes: number): string {
+  const room = Math.max(maxResultBytes - FRAME_BYTES, MIN_MESSAGE_BYTES);
+  let kept = message.slice(0, room);
+  for (let bytes; (bytes = Buffer.byteLength(JSON.stringify(kept))) > room;) {
+    kept = kept.slice(0, Math.floor((kept.length * room) / bytes));
+  }
+  return kept.length === message.length ? message : `${kept}… (cut at limits.maxResultBytes)`;
+}
+
+/** Writes the one log line of a failure, and decides how much of it the caller may read. Never throws. */
+export function reportFailure(error: unknown, subject: Subject, rules: FailureRules): ShownFailure {
+  try {
+    const { message, callersFault } = classify(error, subject, rules);
+    return { message: cut(message, rules.limits.maxResultBytes), callersFault };
+  } catch {
+    // Reading an error runs its getters, or the traps of a proxy.
+    return masked(error, subject);
+  }
+}
+
+/** `instanceof` for a thrown value, which may be a proxy that throws. */
+export function isInstance<T>(error: unknown, type: abstract new (...args: never[]) => T): error is T {
+  try {
+    return error instanceof type;
+  } catch {
+    return false;
+  }
 }
 
 /** Resources, prompts and completions have no `isError`, so their failures are errors of the protocol. */

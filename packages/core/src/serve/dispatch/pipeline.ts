@@ -9,7 +9,7 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { missingCapability } from '../questions/capabilities.js';
 import { ANSWER_MS } from '../questions/state.js';
 import type { Exchange } from './exchange.js';
-import { asProtocolError, errorResult, reportFailure, ProtocolFault, Refusal } from './failures.js';
+import { asProtocolError, errorResult, isInstance, reportFailure, ProtocolFault, Refusal } from './failures.js';
 import type { InFlight } from './in-flight.js';
 import { type Call, Denied, type McpResult, type Policy, runRound } from './round.js';
 
@@ -82,17 +82,17 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
         retry = { state, responses: await askLegacyClient(questions, exchange) };
       }
     } catch (error) {
-      if (exchange.signal?.aborted) throw error;
+      if (exchange.signal?.aborted) throw exchange.signal.reason;
 
-      if (error instanceof Denied) {
+      if (isInstance(error, Denied)) {
         logFailure({ ...subject, event: 'access-denied' });
         return unknown();
       }
-      if (error instanceof ProtocolFault) {
+      if (isInstance(error, ProtocolFault)) {
         logFailure({ ...subject, event: 'request-refused', message: error.message.split('\n', 1)[0] });
         throw error.error;
       }
-      const failure = reportFailure(error, subject, policy.errors);
+      const failure = reportFailure(error, subject, policy);
       if (subject.kind === 'tool') return errorResult(failure.message);
       throw asProtocolError(failure, errorData);
     }

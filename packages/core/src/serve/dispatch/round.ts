@@ -14,15 +14,16 @@ import { missingCapability } from '../questions/capabilities.js';
 import { CONFIRM_KEY, confirmQuestion, redeem } from '../questions/confirmation.js';
 import { createInterview } from '../questions/interview.js';
 import type { RoundState, StateSeal } from '../questions/state.js';
+import { createBoundary } from './boundary.js';
 import { type Ask, RoundContext } from './context.js';
 import type { Exchange, Retry } from './exchange.js';
-import { invalidParams, ProtocolFault, Refusal } from './failures.js';
+import { type FailureRules, invalidParams, ProtocolFault, Refusal } from './failures.js';
 import { throughMiddleware } from './middleware.js';
 
 export type McpResult = CallToolResult | ReadResourceResult | GetPromptResult;
 
 /** The rules that every call of one application goes through. */
-export interface Policy extends Pick<ServeOptions, 'errors' | 'middleware' | 'visible'> {
+export interface Policy extends FailureRules, Pick<ServeOptions, 'middleware' | 'visible'> {
   limits: ResolvedLimits;
   store: Store;
   rate: RateLimit | undefined;
@@ -71,14 +72,19 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
   let interview: Ask | undefined;
   let isOver = false;
 
+  const { kind, name } = entry;
+  const inside = createBoundary({ kind, name, caller });
+
+  // The method's listeners run now, and what they throw is this call's.
+  const abort = (reason: unknown): void => inside(() => RoundContext.abort(context, reason));
   const stop = (reason: unknown): void => {
     settle.reject(reason);
-    RoundContext.abort(context, reason);
+    abort(reason);
   };
   const askClient = (questions: Record<string, InputRequest>, used: Record<string, unknown>, given = true): void => {
     const confirmation = entry.confirm === undefined ? undefined : { ticket: randomUUID(), given };
     settle.resolve({ questions, state: policy.seal.seal({ answers: used, confirmation }, bindingOf(call, exchange)) });
-    RoundContext.abort(context, new DOMException('A question ended this round of the call.', 'AbortError'));
+    abort(new DOMException('A question ended this round of the call.', 'AbortError'));
   };
   const context = new RoundContext(exchange, (question, key) => {
     // Until then the state is unchecked and the person has not confirmed, which a new state would claim.
@@ -114,12 +120,13 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
       RoundContext.throwIfAborted(context);
       return accepted.run(context, exchange.era);
     };
-    const { kind, name } = entry;
-    const result = await (policy.middleware?.length
-      ? throughMiddleware(policy.middleware, { kind, name, arguments: accepted.arguments, context }, invoke).then(
-          changeable,
-        )
-      : invoke());
+    const result = await inside(() =>
+      policy.middleware?.length
+        ? throughMiddleware(policy.middleware, { kind, name, arguments: accepted.arguments, context }, invoke).then(
+            changeable,
+          )
+        : invoke(),
+    );
     isOver = true;
     settle.resolve({ result });
   }
@@ -135,6 +142,6 @@ export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?:
     void (withinTime(ended, timeoutMs, stop, performance.now() - started) as Promise<Outcome>).catch(() => {});
   });
   if (signal?.aborted) cancel();
-  else run().catch(settle.reject);
+  else inside(run).catch(settle.reject);
   return ended;
 }
