@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { redisStore } from '@class2mcp/redis';
+import { createClient } from '@redis/client';
 import { expect } from 'chai';
 import { redisProgram } from '../../examples/cluster/launch/redis.js';
 import { failures } from '../production/support/wire.js';
@@ -59,6 +60,27 @@ describe('a store in Redis', () => {
     two.publish({ kind: 'resource_updated', uri: 'a://2' });
     await until(() => heard[0].length >= 2, 'the second notice');
     expect(heard).to.deep.equal([['a://1', 'a://2'], ['a://1', 'a://2'], []]);
+  });
+
+  it('keeps a value for every node, until its time is up or it is deleted', async () => {
+    await Promise.all([one.set('kept', 'é\n1', 60_000), one.set('brief', 'x', 1)]);
+    await until(async () => (await two.get('brief')) === undefined, 'the value to expire');
+    expect(await two.get('kept')).to.equal('é\n1');
+    await two.delete('kept');
+    expect(await one.get('kept')).to.equal(undefined);
+  });
+
+  it('loses only change notices when its user may use no channel, and says so once', async () => {
+    const admin = await createClient({ url: redis.url }).connect();
+    await admin.sendCommand(['ACL', 'SETUSER', 'narrow', 'on', '>word', '~*', 'resetchannels', '+@all']);
+    admin.destroy();
+    const { stdout, stderr } = await run(`
+      const store = redisStore('redis://narrow:word@127.0.0.1:${redis.port}');
+      store.subscribe(({ kind }) => console.log(kind));
+      store.publish({ kind: 'tools_list_changed' });
+      console.log(await store.spend('narrow', 60_000), await store.spend('narrow', 60_000));`);
+    expect(stdout).to.equal('tools_list_changed\ntrue false\n');
+    expect(failures(stderr).map(({ event }) => event)).to.deep.equal(['store-notices-refused']);
   });
 
   it('treats a Redis that hangs as down, and recovers', async () => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type CallCount, createMemoryStore, ProjectError, type Store } from '@class2mcp/core/internal';
-import { createConnection } from './connection.js';
+import { type CallCount, createMemoryStore, type Store } from '@class2mcp/core/internal';
+import { createConnection, parseUrl } from './connection.js';
 
 type Notice = Parameters<Store['publish']>[0];
 
@@ -11,22 +11,6 @@ if calls == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
 return { calls, redis.call('PTTL', KEYS[1]) }`;
 
 const NOTICE_KINDS = ['tools_list_changed', 'prompts_list_changed', 'resources_list_changed'];
-
-function parseUrl(text: string): URL {
-  try {
-    const url = new URL(text);
-    decodeURIComponent(url.password);
-    if (/^rediss?:$/.test(url.protocol) && url.hostname && /^\/?\d*$/.test(url.pathname)) return url;
-  } catch {
-    // Its error quotes the URL, and so the password.
-  }
-  throw new ProjectError({
-    code: 'invalid-redis-url',
-    subject: 'redisStore',
-    message: text ? 'Its argument is not a Redis URL.' : 'It was given no URL.',
-    fix: 'Write it like "redis://localhost:6379" or "rediss://host:6380/2", with any password percent-encoded.',
-  });
-}
 
 /** Nothing for this node's own notices, which its listeners have had, nor for what is not a notice. */
 function noticeOfAnother(message: string, node: string): Notice | undefined {
@@ -54,7 +38,7 @@ function wholeMs(ms: number): string {
  * ```
  */
 export function redisStore(url: string): Required<Store> {
-  const address = parseUrl(url);
+  const address = parseUrl(url, 'redisStore');
   const node = randomUUID();
   const listeners = createMemoryStore();
   // Unlike keys, channels are common to all of a server's databases.
