@@ -14,8 +14,15 @@ export default defineParser({
     const options = mcpTool ?? resource ?? prompt;
     if (!options) return undefined;
     const { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } = mcpTool ?? {};
-    const { name, title, description } = options;
-    return { name, title, description, annotations: { readOnlyHint, destructiveHint, idempotentHint, openWorldHint } };
+    const { name, title, description, meta, icons } = options;
+    return {
+      name,
+      title,
+      description,
+      meta,
+      icons,
+      annotations: { readOnlyHint, destructiveHint, idempotentHint, openWorldHint },
+    };
   },
   parseParameter(parameter) {
     const [listed, own] = [fromArgs(parameter), valueRecord(parameter)?.mcpArg];

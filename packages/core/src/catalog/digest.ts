@@ -64,8 +64,29 @@ export function classDigest(target: Class, methods: { method: string; static?: t
   return digest([marks, arities]);
 }
 
-const SHAPING = ['expose', 'include', 'exclude', 'naming', 'parsers', 'plugins', 'scan', 'tsconfig'] as const;
-const DEFAULTS: DescribeOptions = { expose: 'marked', exclude: [], naming: 'class_method', parsers: {}, plugins: {} };
+const SHAPING = [
+  'expose',
+  'include',
+  'exclude',
+  'naming',
+  'parsers',
+  'plugins',
+  'scan',
+  'tsconfig',
+  'tools',
+  'ignoreDecorators',
+  'headerArguments',
+] as const;
+const DEFAULTS: DescribeOptions = {
+  expose: 'marked',
+  exclude: [],
+  naming: 'class_method',
+  parsers: {},
+  plugins: {},
+  tools: {},
+  ignoreDecorators: [],
+  headerArguments: [],
+};
 
 /** Keys in order, and an absolute path by its last part, since the build and the server are in different folders. */
 function portable(value: unknown): unknown {

@@ -7,6 +7,7 @@ import { crossCheck } from './entries/cross-checks.js';
 import { type Described, describeEntry } from './entries/entries.js';
 import { explainEntry, type Explanation } from './entries/explanation.js';
 import { defaultName } from './entries/naming.js';
+import { CONFIG_PLUGIN } from './plugins/config-parser.js';
 import { createRouteDescriber } from './routes/index.js';
 import { reject, type Selected, selectMethods } from './select/select.js';
 import { readSignature } from './entries/signature.js';
@@ -39,7 +40,10 @@ function attempt<T>(selected: Selected, state: DescribeState, step: () => T): T[
   }
 }
 
-function warnOfIdleGlobs({ filters, warnings }: DescribeState): void {
+function reportIdleKeys({ filters, problems, warnings }: DescribeState): void {
+  const idle = filters.tools.unmatched();
+  problems.push(...idle.problems);
+  warnings.push(...idle.warnings);
   for (const { option, glob } of filters.unmatched()) {
     const message = `"${glob}" in the "${option}" option matches no method that it could apply to.`;
     warnings.push({ code: 'idle-glob', message, fix: 'It is a glob on Class.method, such as "OrderService.*".' });
@@ -75,7 +79,7 @@ export async function describe(
   const entries = described.map(({ entry }) => entry);
   const known = routes.known(entries);
   state.problems.push(...crossCheck(described, shapes.types));
-  warnOfIdleGlobs(state);
+  reportIdleKeys(state);
   if (state.problems.length > 0) throw new ProjectError(distinct(state.problems));
 
   const { listed } = classes;
@@ -89,10 +93,12 @@ export async function describe(
     },
   };
   for (const [index, digest] of digests(catalog).entries()) catalog.data.classes[index]!.digest = digest;
+  const idsOf = (chain: { id: string }[]): string[] =>
+    [...(state.options.tools ? [CONFIG_PLUGIN] : []), ...chain].map(({ id }) => id);
   const explain: Description['explain'] = (wanted = () => true) => ({
     parsers: {
-      description: state.chains.description.map(({ id }) => id),
-      parameter: state.chains.parameter.map(({ id }) => id),
+      description: idsOf(state.chains.description),
+      parameter: idsOf(state.chains.parameter),
     },
     entries: described
       .filter(({ entry }) => entry.kind !== 'completion' && wanted({ name: entry.name, method: entry.label }))

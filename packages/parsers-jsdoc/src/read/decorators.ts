@@ -1,6 +1,6 @@
 import type { DecoratorUse } from '@class2mcp/core';
 import type { SourceDecorator } from '@class2mcp/core/internal';
-import { ast, type CheckerSymbol, type Node, SymbolFlags } from '../compiler/typescript.js';
+import { ast, type CheckerSymbol, type Node, SymbolFlags, SyntaxKind } from '../compiler/typescript.js';
 import { isDeclarationFile, isInstalled, packageNameOf, packageOfSpecifier } from '../project/packages.js';
 import { literalOf } from './constants.js';
 import { importOf, pathOf } from './names.js';
@@ -59,28 +59,47 @@ function useOf(reader: Reader, { callee, written }: Call): DecoratorUse {
   return withLazy(origin, { args: () => written.map((argument) => literalOf(reader, argument)) });
 }
 
-const functionOf = (reader: Reader, { callee }: Call): CheckerSymbol | undefined => {
+/** The function or constant that a call names, unless it is a local one. */
+function functionOf(reader: Reader, { callee }: Call): CheckerSymbol | undefined {
   const target = reader.names.resolve(callee);
-  return target && target.flags & (SymbolFlags.Function | SymbolFlags.BlockScopedVariable) ? target : undefined;
-};
+  if (!target || !(target.flags & (SymbolFlags.Function | SymbolFlags.BlockScopedVariable))) return undefined;
+  return hasCode(target) && declarationsOf(target).some(isLocal) ? undefined : target;
+}
 
-const callsBySymbol = new WeakMap<CheckerSymbol, DecoratorUse[]>();
+const isLocal = ({ parent }: Node): boolean => Boolean(parent) && (ast.isBlock(parent) || isLocal(parent));
 
-/** What one of the project's own decorators is made of, so that a wrapper around a mark is seen without running it. */
-function callsInside(reader: Reader, decorator: CheckerSymbol): DecoratorUse[] {
-  if (callsBySymbol.has(decorator)) return callsBySymbol.get(decorator)!;
-  const uses: DecoratorUse[] = [];
+/** Whether code sets a descriptor's `value`, or passes its `this` on to another function, as a method's wrapper does. */
+function wrapsMethod(node: Node): boolean {
+  const isAssignment = ast.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.EqualsToken;
+  if (isAssignment && pathOf(unwrapped(node.left))?.at(-1) === 'value') return true;
+  if (ast.isCallExpression(node) && /^(apply|call)$/.test(pathOf(unwrapped(node.expression))?.at(-1) ?? '')) {
+    if ([...node.arguments].some((argument) => unwrapped(argument).kind === SyntaxKind.ThisKeyword)) return true;
+  }
+  return node.forEachChild((child) => wrapsMethod(child) || undefined) ?? false;
+}
+
+/** What one of the project's own decorators is made of, so that a mark or a guard in it is seen without running it. */
+interface Makeup {
+  calls: DecoratorUse[];
+  wraps: boolean;
+}
+
+const makeups = new WeakMap<CheckerSymbol, Makeup>();
+
+function makeupOf(reader: Reader, decorator: CheckerSymbol): Makeup {
+  if (makeups.has(decorator)) return makeups.get(decorator)!;
+  const calls: DecoratorUse[] = [];
   const depths = new Map([[decorator, 0]]);
   for (const [symbol, depth] of depths) {
     for (const call of declarationsOf(symbol).flatMap((node) => callsIn(node))) {
       const target = functionOf(reader, call);
       if (!target) continue;
-      uses.push(useOf(reader, call));
+      calls.push(useOf(reader, call));
       if (depth < MOST_WRAPPERS && hasCode(target) && !depths.has(target)) depths.set(target, depth + 1);
     }
   }
-  callsBySymbol.set(decorator, uses);
-  return uses;
+  makeups.set(decorator, { calls, wraps: [...depths.keys()].flatMap(declarationsOf).some(wrapsMethod) });
+  return makeups.get(decorator)!;
 }
 
 function hasCode({ declarations }: CheckerSymbol): boolean {
@@ -99,9 +118,12 @@ function readDecorator(reader: Reader, { expression: decorator }: ast.Decorator)
   let calls: DecoratorUse[] | undefined;
   const read = (): DecoratorUse[] => [
     ...inArguments.filter((each) => functionOf(reader, each)).map((each) => useOf(reader, each)),
-    ...(isOwn ? callsInside(reader, symbol) : []),
+    ...(isOwn ? makeupOf(reader, symbol).calls : []),
   ];
-  return Object.defineProperty(use, 'calls', { get: () => (calls ??= read()) });
+  return Object.defineProperties(use, {
+    calls: { get: () => (calls ??= read()) },
+    wraps: { get: () => (isOwn ? makeupOf(reader, symbol).wraps : undefined) },
+  });
 }
 
 /** A declaration's decorators, from the top. */

@@ -1,12 +1,4 @@
-function distance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + +(a[i] !== b[j])));
-    row = next;
-  }
-  return row[b.length]!;
-}
+import { distance } from 'fastest-levenshtein';
 
 /** `Did you mean "x"? ` for the known word that is nearest to a wrong one, or nothing if none is near. */
 export function didYouMean(wrong: string, known: Iterable<string>): string {

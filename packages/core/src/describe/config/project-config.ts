@@ -98,10 +98,15 @@ export async function readProjectConfig(
     return isRecord(given) && key !== undefined ? given[key as string] !== undefined : given !== undefined;
   };
   const baseOf: ProjectConfig['baseOf'] = (option, key) => (isFromCode(option, key) ? process.cwd() : root);
+  const { entry } = written.routes ?? {};
   const options = {
     ...written,
     ...(written.scan && { scan: written.scan.map((path) => resolve(baseOf('scan'), path)) }),
     ...(written.tsconfig && { tsconfig: resolve(baseOf('tsconfig'), written.tsconfig) }),
+    ...(written.files && { files: { folder: resolve(baseOf('files'), written.files.folder) } }),
+    ...(typeof entry === 'string' && {
+      routes: { ...written.routes, entry: resolve(baseOf('routes', 'entry'), entry) },
+    }),
   };
   const locate: Locate = (path) => (isFromCode(path[0], path[1]) ? undefined : inConfig(path));
   return { configured, written, options, baseOf, locate };

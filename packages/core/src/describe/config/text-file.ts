@@ -1,10 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** A file's text, whether it was saved as UTF-8 or UTF-16, with or without a byte order mark. */
+/** A file's text: UTF-8, unless a byte order mark says UTF-16. */
 export function readTextFile(file: string): string {
-  const bytes = readFileSync(file);
-  const [first, second] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  return new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8').decode(bytes);
+  return legacyHookDecode(readFileSync(file), 'utf-8');
 }

@@ -1,6 +1,12 @@
 import { didYouMean } from '../../api/errors/nearest.js';
 import { formatLocation, type Problem } from '../../api/errors/problem.js';
-import { argumentsOf, type CompletionEntry, type Entry, type ResourceEntry } from '../../catalog/catalog.js';
+import {
+  argumentsOf,
+  type CompletionEntry,
+  type Entry,
+  type ResourceEntry,
+  type ToolEntry,
+} from '../../catalog/catalog.js';
 import type { TypeTable } from '../../catalog/shape.js';
 import type { Described } from './entries.js';
 
@@ -65,7 +71,7 @@ function completionProblems(entry: CompletionEntry, served: Map<string, Describe
 }
 
 function confirmProblems({ entry, selected }: Described, types: TypeTable): Problem[] {
-  const { confirm = '', input } = selected.record.mcpTool ?? {};
+  const { confirm = (entry as ToolEntry).overrides?.fallbackConfirm ?? '', input } = selected.record.mcpTool ?? {};
   const names = argumentsOf(entry, types).map(({ name }) => name);
   const unknown = [...confirm.matchAll(/\{([\w$-]+)[\w$.]*\}/g)].filter(([, name]) => !input && !names.includes(name!));
   return unknown.map(([, name]) => ({

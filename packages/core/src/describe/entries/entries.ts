@@ -1,8 +1,8 @@
-import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Entry } from '../../catalog/catalog.js';
-import { addAnswer, winner } from '../plugins/chain.js';
+import { addAnswer, winner, winnersUnder } from '../plugins/chain.js';
 import { toolScanOf } from '../select/exposure.js';
 import { classNameOf, defaultName, nameInWords } from './naming.js';
+import { overridesOf } from './overrides.js';
 import { describeSignature } from './parameters.js';
 import type { Selected } from '../select/select.js';
 import type { ReadSignature } from './signature.js';
@@ -13,12 +13,6 @@ import type { DescribeState } from '../state.js';
 export interface Described {
   entry: Entry;
   selected: Selected;
-}
-
-function annotationsOf({ answers }: Selected): ToolAnnotations | undefined {
-  const keys = [...answers.fields.keys()].filter((key) => key.startsWith('annotations.')).toSorted();
-  const pairs = keys.map((key) => [key.slice('annotations.'.length), winner(answers, key)]);
-  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
 /** The entry of a selected method, with its class still to be numbered. Throws if it cannot be described. */
@@ -44,7 +38,10 @@ export function describeEntry(
     description: winner<string>(answers, 'description')!,
     ...bound,
     result,
+    overrides: overridesOf(selected),
   };
   if (kind === 'resource') return { kind, uri: record.resource!.uri, ...named };
-  return kind === 'prompt' ? { kind, ...named } : { kind, ...named, annotations: annotationsOf(selected), route };
+  return kind === 'prompt'
+    ? { kind, ...named }
+    : { kind, ...named, annotations: winnersUnder(answers, 'annotations'), route };
 }

@@ -4,7 +4,7 @@ import { basename, dirname, parse } from 'node:path';
 const MAX_LENGTH = 64;
 
 /** `listIDsByHTTPStatus` is list, ids, by, http, status. */
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return name
     .replaceAll(/(?<=[\p{Ll}\p{Lo}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/gu, ' ')
     .toLowerCase()

@@ -1,5 +1,6 @@
 import { isProjectError, messageOf, ProjectError } from '../../api/errors/problem.js';
 import type { MethodInfo, Source } from '../../api/parser.js';
+import { withConfig } from './config-parser.js';
 import { methodAnswers, parameterAnswers, WrongFacts } from './facts.js';
 import type { InternalParameterInfo } from './own-records.js';
 import type { Plugin } from './plugins.js';
@@ -75,18 +76,26 @@ export function addAnswer(fields: Answers['fields'], field: string, parser: stri
 
 export function askOfMethod(chains: Chains, method: MethodInfo, subject: string): Answers {
   const question = ({ parser }: Plugin): [string, unknown][] => methodAnswers(parser.parseDescription?.(method));
-  return ask(chains.plugins, chains.description, method, subject, question);
+  return ask(withConfig(chains.plugins, method), withConfig(chains.description, method), method, subject, question);
 }
 
 export function askOfParameter(chains: Chains, parameter: InternalParameterInfo, subject: string): Answers {
   const question = ({ parser }: Plugin): [string, unknown][] =>
     parameterAnswers(parser.parseParameter?.(parameter), parameter);
-  return ask(chains.plugins, chains.parameter, parameter, subject, question);
+  const { method } = parameter;
+  return ask(withConfig(chains.plugins, method), withConfig(chains.parameter, method), parameter, subject, question);
 }
 
 /** The value that wins a field. */
 export function winner<T>({ fields }: Pick<Answers, 'fields'>, field: string): T | undefined {
   return fields.get(field)?.find((answer) => !answer.ignored)?.value as T | undefined;
+}
+
+/** The winner of each field in a group, such as `annotations`. None if the group has no answer. */
+export function winnersUnder(answers: Pick<Answers, 'fields'>, group: string): Record<string, unknown> | undefined {
+  const fields = [...answers.fields.keys()].filter((field) => field.startsWith(`${group}.`)).toSorted();
+  const pairs = fields.map((field) => [field.slice(group.length + 1), winner(answers, field)]);
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
 /** The plugins that answer `exposed` so, whatever the lists say. */

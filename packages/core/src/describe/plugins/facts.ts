@@ -1,14 +1,20 @@
 import { didYouMean } from '../../api/errors/nearest.js';
 import { isRecord } from '../../api/json.js';
+import { iconsSchema } from '../../api/options/schema.js';
 import type { InternalParameterInfo } from './own-records.js';
 
-type Expected = 'string' | 'boolean' | 'object';
+type Expected = 'string' | 'boolean' | 'object' | 'array' | 'schema';
 
 const METHOD_FACTS: Record<string, Expected> = {
   name: 'string',
   title: 'string',
   description: 'string',
   annotations: 'object',
+  scopes: 'array',
+  confirm: 'string',
+  handles: 'array',
+  meta: 'object',
+  icons: 'array',
   exposed: 'boolean',
 };
 
@@ -25,6 +31,7 @@ const PARAMETER_FACTS: Record<string, Expected> = {
   description: 'string',
   required: 'boolean',
   schema: 'object',
+  wire: 'schema',
   exposed: 'boolean',
 };
 
@@ -47,7 +54,9 @@ function answered(facts: unknown, expected: Record<string, Expected>, prefix = '
       throw new WrongFacts(`there is no field "${prefix}${key}". ${didYouMean(key, Object.keys(expected))}`.trim());
     }
     if (value === undefined || value === null) return [];
-    if (kindOf(value) !== expected[key]) {
+    if (
+      expected[key] === 'schema' ? !isRecord(value) && typeof value !== 'function' : kindOf(value) !== expected[key]
+    ) {
       throw new WrongFacts(`"${prefix}${key}" must be of type ${expected[key]}, not ${kindOf(value)}`);
     }
     return typeof value === 'string' && !value.trim() ? [] : [[prefix + key, value]];
@@ -55,12 +64,12 @@ function answered(facts: unknown, expected: Record<string, Expected>, prefix = '
 }
 
 /** A copy that is JSON through and through, since the catalog is. */
-function asJson(keyword: string, value: unknown): unknown {
+function asJson(what: string, value: unknown): unknown {
   if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
   const text = JSON.stringify(value, (_, inner: unknown) => {
     const isPlain = !isRecord(inner) || [Object.prototype, null].includes(Object.getPrototypeOf(inner));
     const isOdd = typeof inner === 'number' ? !Number.isFinite(inner) : /^(fun|sym|big)/.test(typeof inner);
-    if (isOdd || !isPlain) throw new WrongFacts(`the schema keyword "${keyword}" holds a value that is not JSON`);
+    if (isOdd || !isPlain) throw new WrongFacts(`${what} holds a value that is not JSON`);
     return inner;
   });
   return JSON.parse(text);
@@ -68,9 +77,20 @@ function asJson(keyword: string, value: unknown): unknown {
 
 /** Each answer of a `parseDescription`, by field. An annotation's field is `annotations.readOnlyHint`. */
 export function methodAnswers(facts: unknown): [string, unknown][] {
-  return answered(facts, METHOD_FACTS).flatMap(([field, value]) =>
-    field === 'annotations' ? answered(value, ANNOTATIONS, 'annotations.') : [[field, value]],
-  );
+  return answered(facts, METHOD_FACTS).flatMap(([field, value]): [string, unknown][] => {
+    if (field === 'annotations') return answered(value, ANNOTATIONS, 'annotations.');
+    if (field === 'meta') {
+      const given = Object.entries(value as object).filter(([, said]) => said !== undefined);
+      return given.map(([key, said]) => [`meta.${key}`, asJson(`"meta.${key}"`, said)]);
+    }
+    if (field === 'icons' && !iconsSchema.safeParse(value).success) {
+      throw new WrongFacts('"icons" must be a list of { src, mimeType, sizes, theme }');
+    }
+    if (field !== 'icons' && Array.isArray(value) && !value.every((each) => typeof each === 'string' && each)) {
+      throw new WrongFacts(`"${field}" must be a list of names`);
+    }
+    return [[field, value]];
+  });
 }
 
 /** Each answer of a `parseParameter`, by field. A keyword's field is `schema.minimum`. */
@@ -81,7 +101,9 @@ export function parameterAnswers(facts: unknown, asked?: InternalParameterInfo):
       // These say where a schema stands, and it will stand inside another.
       if (keyword === '$schema' || keyword === '$id' || asked?.isHandedBack?.(keyword, said)) return [];
       if (said === undefined || (/^(description|title)$/.test(keyword) && !String(said ?? '').trim())) return [];
-      return [[keyword === 'description' ? keyword : `schema.${keyword}`, asJson(keyword, said)]];
+      return [
+        [keyword === 'description' ? keyword : `schema.${keyword}`, asJson(`the schema keyword "${keyword}"`, said)],
+      ];
     });
   });
 }

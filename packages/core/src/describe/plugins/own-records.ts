@@ -1,9 +1,12 @@
 import { memberRecord, type MemberRecord, type ValueRecord } from '../../api/decorators/records.js';
 import type { MethodInfo, ParameterInfo } from '../../api/parser.js';
+import type { Configured } from '../select/tool-configs.js';
 
 /** What a `MethodInfo` holds for the built-in parsers only. */
 export interface InternalMethodInfo extends MethodInfo {
   record: MemberRecord;
+  /** What the `tools` option says of it. */
+  configured?: Configured;
 }
 
 /** What a `ParameterInfo` holds for the built-in parsers only. */

@@ -1,9 +1,10 @@
 import { lineage, ownRecord } from '../../api/decorators/records.js';
 import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { Class } from '../../api/json.js';
-import type { SourceClass } from '../source.js';
+import type { SourceClass, SourceMethod } from '../source.js';
 import { createBorrowedMarkTest } from './borrowed-marks.js';
 import { hasTag, showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
+import type { Configured } from './tool-configs.js';
 import { reflectClass } from './reflected.js';
 import type { RouteDescriber } from '../routes/index.js';
 import type { DescribeState } from '../state.js';
@@ -12,6 +13,15 @@ import type { DescribeState } from '../state.js';
 export interface Candidate {
   owner: Class;
   declared: SourceClass;
+}
+
+/** What the `tools` option says of a method. */
+export function configOf(
+  { name }: SourceClass,
+  method: SourceMethod,
+  { filters }: DescribeState,
+): Configured | undefined {
+  return filters.tools.of(`${name}.${method.name}`, `${method.declaredIn.name}.${method.name}`);
 }
 
 function needsReader(what: string): ProjectError {
@@ -89,10 +99,13 @@ function reasonToLeave(
 ): string | undefined {
   const { options, filters, chains } = state;
   const labels = declared.methods().map((method) => `${declared.name}.${method.name}`);
-  const open = labels.filter((label) => !filters.excludes(label));
+  const exposed = declared.methods().map((method) => configOf(declared, method, state)?.options.exposed);
+  const open = labels.filter((label, index) => !filters.excludes(label) && exposed[index] !== false);
   if (showsIgnore(declared)) return 'Its class is marked @McpIgnore.';
   if (declared.abstract) return 'Its class is abstract: only a subclass can serve it.';
-  if (labels.length > 0 && open.length === 0) return 'It matches the "exclude" option.';
+  if (labels.length > 0 && open.length === 0)
+    return exposed.includes(false) ? 'The "tools" option keeps it out.' : 'It matches the "exclude" option.';
+  if (declared.exportName && exposed.includes(true)) return undefined;
   if (showsOurMark(declared) || chains.plugins.some(({ parser }) => showsMarkOf(parser, declared))) return undefined;
   if (mayBorrowMarks(declared) && declared.exportName) return undefined;
   const isSwept = options.expose === 'public' || (options.expose === 'routes' && routes.showsRoutes(declared));

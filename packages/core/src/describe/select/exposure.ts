@@ -6,6 +6,7 @@ import type { SourceMethod } from '../source.js';
 import type { Candidate } from './candidates.js';
 import { globMatcher } from './filters.js';
 import { hasMarkOf, hasTag, overridden, showsIgnore, sourceLineage } from './marks.js';
+import type { Configured } from './tool-configs.js';
 import type { DescribeState } from '../state.js';
 
 /** A method of a running class. */
@@ -14,6 +15,8 @@ export interface ClassMethod extends Candidate {
   record: MemberRecord;
   /** `Class.method`. */
   label: string;
+  /** What the `tools` option says of it. */
+  configured?: Configured;
 }
 
 /** What makes a method a tool, or why it is none. */
@@ -41,14 +44,16 @@ function matchesName(globs: string[] | undefined, { name }: SourceMethod): boole
   return !!globs && globMatcher(globs)(name).length > 0;
 }
 
-/** `@McpIgnore` and `exclude`, which nothing overrules. */
+/** `@McpIgnore`, `exclude` and `exposed: false` in the config, which nothing overrules. */
 export function vetoOf(member: ClassMethod, { filters }: DescribeState): string | undefined {
-  const { owner, declared, method, record, label } = member;
+  const { owner, declared, method, record, label, configured } = member;
   const glob = filters.excludes(label) ?? filters.excludes(`${method.declaredIn.name}.${method.name}`);
   if (record.ignore || overridden(method).some(showsIgnore)) return 'It is marked @McpIgnore.';
   const declaring = lineage(owner).find((each) => declares(each, method.name)) ?? owner;
   const isIgnored = [owner, declaring].some((each) => ownRecord(each)?.ignore);
   if (isIgnored || [declared, method.declaredIn].some(showsIgnore)) return 'Its class is marked @McpIgnore.';
+  if (configured?.options.exposed === false)
+    return `"${configured.exposedBy!.key}" in the "tools" option keeps it out.`;
   if (glob) return `It matches "${glob}" in the "exclude" option.`;
   return matchesName(toolScanOf(member)?.exclude, method) ? `It matches @ToolScan's "exclude".` : undefined;
 }
@@ -107,7 +112,16 @@ export function toolMarkOf({ method, record }: ClassMethod): string | undefined 
   return overridden(method).some((each) => hasTag(each, 'mcpTool')) ? '@mcpTool' : undefined;
 }
 
-/** For a method with none of our marks: the parsers decide, whatever their order, and then the sweeps. */
+/** `exposed: true` in the config. A plain key acts as a mark, though on no private method, and a glob as a sweep. */
+function exposureByConfig(member: ClassMethod, { key, isGlob }: NonNullable<Configured['exposedBy']>): Exposure {
+  const { visibility, kind } = member.method;
+  const by = `"${key}" in the "tools" option`;
+  if (!isGlob && visibility === 'public' && kind !== 'accessor') return { by };
+  const reason = unfitness(member) ?? (kind === 'property' ? 'It is a property, and has no mark.' : undefined);
+  return reason ? { reason } : { by, swept: true };
+}
+
+/** For a method with none of our marks: the config decides, then the parsers in any order, and then the sweeps. */
 export function decideExposure(
   member: ClassMethod,
   answers: Answers,
@@ -115,6 +129,8 @@ export function decideExposure(
   state: DescribeState,
 ): Exposure {
   const [against] = sayExposed(answers, false);
+  const opener = member.configured?.exposedBy;
+  if (opener && !(against && opener.isGlob)) return exposureByConfig(member, opener);
   if (against) return { reason: `The parser "${against.id}" keeps it out.` };
   const backers = sayExposed(answers, true);
   if (backers.length === 0) return sweep(member, isRoute, state);

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { DescribeOptions } from '../../api/options/options.js';
+import { createToolConfigs, type ToolConfigs } from './tool-configs.js';
 
 const isException = (glob: string): boolean => /^!(?!\()/.test(glob);
 
@@ -18,8 +19,9 @@ export function globMatcher(globs: string[]): (text: string) => string[] {
   return (text) => (isExcepted(text) ? [] : tests.filter(({ matches }) => matches(text)).map(({ glob }) => glob));
 }
 
-/** The `include` and `exclude` options. Both take `Class.method`. */
+/** The `include`, `exclude` and `tools` options. All take `Class.method`. */
 export interface Filters {
+  tools: ToolConfigs;
   includes(label: string): boolean;
   /** The glob that excludes it. */
   excludes(label: string): string | undefined;
@@ -27,7 +29,7 @@ export interface Filters {
   unmatched(): { option: 'include' | 'exclude'; glob: string }[];
 }
 
-export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclude'>): Filters {
+export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclude' | 'tools'>): Filters {
   const matchers = { include: globMatcher(options.include ?? []), exclude: globMatcher(options.exclude ?? []) };
   const idle = { include: new Set(options.include), exclude: new Set(options.exclude) };
   const firstMatch = (option: 'include' | 'exclude', label: string): string | undefined => {
@@ -38,6 +40,7 @@ export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclud
     return globs[0];
   };
   return {
+    tools: createToolConfigs(options.tools),
     includes: (label) => !options.include || firstMatch('include', label) !== undefined,
     excludes: (label) => firstMatch('exclude', label),
     unmatched: () =>

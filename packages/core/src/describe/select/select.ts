@@ -1,10 +1,12 @@
 import { lineage, type MemberRecord, memberRecord, ownRecord } from '../../api/decorators/records.js';
-import { isProjectError, type Problem } from '../../api/errors/problem.js';
+import { isProjectError, type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { Entry } from '../../catalog/catalog.js';
 import { type Answers, askOfMethod } from '../plugins/chain.js';
 import type { Source } from '../../api/parser.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
-import type { Candidate } from './candidates.js';
+import { type Candidate, configOf } from './candidates.js';
+import { guardProblem, skippedGuards } from './guards.js';
+import { mergeArgs } from './tool-configs.js';
 import { decideExposure, type ClassMethod, toolMarkOf, vetoOf } from './exposure.js';
 import { memberMarkProblems, scanProblems } from './mark-options.js';
 import type { RouteDescriber, ServedRoute } from '../routes/index.js';
@@ -25,8 +27,11 @@ export function sourceOf({ doc, decorators, location }: Source): Source {
   return { doc, decorators, location };
 }
 
-export function methodInfo({ owner, declared, method }: ClassMethod, record: MemberRecord): InternalMethodInfo {
-  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record };
+export function methodInfo(
+  { owner, declared, method, configured }: ClassMethod,
+  record: MemberRecord,
+): InternalMethodInfo {
+  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record, configured };
 }
 
 export function methodsOf(candidate: Candidate): ClassMethod[] {
@@ -95,7 +100,27 @@ function selectMember(member: ClassMethod, routes: RouteDescriber, state: Descri
   if (marked.length > 0) return member.method.kind === 'accessor' ? 'It is an accessor.' : marked;
   const asked = ask(member.record);
   const exposure = decideExposure(member, asked.answers, routes.isRoute(member), state);
+  if ('reason' in exposure && member.configured?.exposedBy?.isGlob === false) {
+    const message = `The "tools" option cannot expose it. ${exposure.reason}`;
+    const fix = 'Make it a public method, or mark it with @McpTool().';
+    state.warnings.push({
+      code: 'not-exposable',
+      subject: member.label,
+      location: member.method.location,
+      message,
+      fix,
+    });
+  }
   return 'reason' in exposure ? exposure.reason : [{ ...member, ...asked, ...exposure, kind: 'tool' }];
+}
+
+/** Its `record` as if `@McpTool` had said what the config does. The parsers still see the decorator's own words. */
+function withConfig(selected: Selected): Selected {
+  const { kind, record, configured } = selected;
+  if (kind !== 'tool' || !configured) return selected;
+  const { exposed: _exposed, ignoreFindings: _ignored, args, ...options } = configured.options;
+  const mcpTool = { ...record.mcpTool, ...options, ...(args && { args: mergeArgs(record.mcpTool?.args, args) }) };
+  return { ...selected, record: { ...record, mcpTool } };
 }
 
 /** The methods of one class that are exposed. Each of the others goes to `state.skipped`, with the reason. */
@@ -104,7 +129,10 @@ export function selectMethods(candidate: Candidate, routes: RouteDescriber, stat
   const wrong = scanProblems(candidate.owner);
   state.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
   if (wrong.length > 0) return [];
-  const members = methodsOf(candidate);
+  const members = methodsOf(candidate).map((each) => ({
+    ...each,
+    configured: configOf(each.declared, each.method, state),
+  }));
   state.problems.push(...notAMethod(candidate, members));
   return members.flatMap((member) => {
     const selected = selectMember(member, routes, state);
@@ -114,7 +142,11 @@ export function selectMethods(candidate: Candidate, routes: RouteDescriber, stat
     }
     return selected.flatMap((each) => {
       try {
-        return { ...each, route: routes.serve(each) };
+        const configured = withConfig(each);
+        const route = routes.serve(configured);
+        const skipped = route ? [] : skippedGuards(configured, state);
+        if (skipped.length > 0) throw new ProjectError(skipped.map(guardProblem));
+        return { ...configured, route };
       } catch (error) {
         if (!isProjectError(error)) throw error;
         reject(each, error.problems, state);
