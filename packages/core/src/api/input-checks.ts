@@ -1,0 +1,31 @@
+// What a running application's validation does with a route's inputs. Internal.
+import type { Class } from './json.js';
+
+/** What validation does with one property of a class. */
+export interface PropertyCheck {
+  /** `skipped`: it is not checked when it is missing. `checked`: its rules run even then. */
+  missing: 'skipped' | 'checked';
+  /** It never reaches the method. */
+  dropped: boolean;
+  /** The objects in it are validated in the same way. */
+  nested: boolean;
+}
+
+/** Two inputs that are validated alike have the same function. */
+export type PropertyChecks = (type: Class, property: string) => PropertyCheck;
+
+/** One input of a route that is validated as an instance of `type`. */
+export interface InputCheck {
+  in: 'query' | 'body';
+  key?: string;
+  type: Class;
+  /** The keys of this input that other parameters read too, so that they reach the method whatever is dropped. */
+  shared: string[];
+  properties: PropertyChecks;
+}
+
+/** A `Host` that knows how its application validates. */
+export interface CheckingHost {
+  /** Leaves out an input that any unknown code may change. */
+  checksOf?(owner: Class, method: string): InputCheck[];
+}
