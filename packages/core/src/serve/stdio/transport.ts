@@ -1,6 +1,7 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { INVALID_REQUEST, isSpecType, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { LOCAL_CALLER } from '../access/caller.js';
+import type { Budget } from '../limits/budget.js';
 import type { ResolvedLimits } from '../limits/limits.js';
 import { createLineReader } from '../limits/stdio-lines.js';
 import { isRecord } from '../../api/json.js';
@@ -18,7 +19,7 @@ export interface StdioTransport extends Transport {
  * In place of the SDK's, which drops the calls in flight when stdin closes, and stops for good at a long line.
  * `onEnd` is called when the client has nothing more to say, or has gone.
  */
-export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void): StdioTransport {
+export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void, _budget?: Budget): StdioTransport {
   const write = guardStdout();
   const { stdin, stdout } = process;
   const reply = (message: JSONRPCMessage): void => void write(`${wireText(message)}\n`);
