@@ -5,14 +5,14 @@ import { mapSubschemas } from './subschemas.js';
 /** Under these, `false` is the usual way to say that there is nothing more. */
 const CLOSING = new Set(['additionalProperties', 'additionalItems', 'unevaluatedProperties', 'unevaluatedItems']);
 
-/** A schema that a library wrote, in the subset that every client takes. */
-export function toPortable(given: JsonSchema): JsonSchema {
+/** A schema that others wrote, in the subset that every client takes. A list of types becomes `anyOf`, unless kept. */
+export function toPortable(given: JsonSchema, { keepTypeLists = false } = {}): JsonSchema {
   const {
     $schema: _dialect,
     $id: _id,
     ...schema
   } = mapSubschemas(given, (child, keyword) => {
-    if (isRecord(child)) return toPortable(child);
+    if (isRecord(child)) return toPortable(child, { keepTypeLists });
     if (child) return {};
     return CLOSING.has(keyword) ? false : { not: {} };
   });
@@ -20,8 +20,10 @@ export function toPortable(given: JsonSchema): JsonSchema {
   if (given.items === false && Array.isArray(schema.prefixItems)) {
     Object.assign(schema, { items: {}, maxItems: schema.maxItems ?? schema.prefixItems.length });
   }
-  if (schema.type === 'array') schema.items ??= {};
-  if (!Array.isArray(schema.type)) return schema;
+  if (keepTypeLists || !Array.isArray(schema.type)) {
+    if ([schema.type].flat().includes('array')) schema.items ??= {};
+    return schema;
+  }
   const { type, ...rest } = schema;
   const anyOf = (type as string[]).map((one) =>
     one === 'array' ? { type: one, items: rest.items ?? {} } : { type: one },
