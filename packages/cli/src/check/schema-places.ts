@@ -1,6 +1,6 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { followReference, forEachSubschema, isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import { propertyStep } from './compatibility/difference.js';
-import { listOf, resolveReference } from './compatibility/variants.js';
+import { listOf } from './compatibility/variants.js';
 
 export interface SchemaPlace {
   /** Such as `lines[].sku`. Empty for the root. */
@@ -20,15 +20,15 @@ export function placesIn(root: JsonSchema): SchemaPlace[] {
   };
   add(root, '');
   for (const { path, schema } of places) {
-    for (const [name, property] of Object.entries(isRecord(schema.properties) ? schema.properties : {})) {
-      add(property, (path + propertyStep(name)).replace(/^\./, ''), name);
-    }
-    for (const member of [schema.anyOf, schema.oneOf, schema.allOf].flatMap(listOf)) add(member, path);
-    const tuple = listOf(schema.prefixItems);
-    tuple.forEach((item, index) => add(item, `${path}[${index}]`));
-    if (!(Number(schema.maxItems) <= tuple.length)) add(schema.items, `${path}[]`);
-    if (isRecord(schema.additionalProperties)) add(schema.additionalProperties, path ? `${path}.*` : '*');
-    const target = typeof schema.$ref === 'string' ? resolveReference(root, schema.$ref) : root;
+    const isClosedTuple = Number(schema.maxItems) <= listOf(schema.prefixItems).length;
+    forEachSubschema(schema, (child, keyword, key) => {
+      if (keyword === 'properties') add(child, (path + propertyStep(String(key))).replace(/^\./, ''), String(key));
+      else if (/^(any|one|all)Of$/.test(keyword)) add(child, path);
+      else if (keyword === 'prefixItems') add(child, `${path}[${key}]`);
+      else if (keyword === 'items' && !isClosedTuple) add(child, `${path}[]`);
+      else if (keyword === 'additionalProperties' && child !== true) add(child, path ? `${path}.*` : '*');
+    });
+    const target = typeof schema.$ref === 'string' ? followReference(root, schema.$ref) : root;
     if (target !== root && !seen.has(target)) add(target, path);
     seen.add(target);
   }

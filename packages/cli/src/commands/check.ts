@@ -32,7 +32,10 @@ export async function run(invocation: Invocation): Promise<Outcome> {
     ...lintEntries(catalog, registry, explain).flatMap(({ entry, findings }) =>
       findings.map((finding) => ({ ...subjects(entry.kind, keyOf(entry)), ...finding })),
     ),
-    ...(options.search ? [] : tooManyTools(listing.tools.length)).map((finding) => ({
+    ...(options.search || options.tools?.['*']?.ignoreFindings?.includes('too-many-tools')
+      ? []
+      : tooManyTools(listing.tools.length)
+    ).map((finding) => ({
       location: { file: configFile ?? resolve(project.root, 'package.json') },
       ...finding,
     })),

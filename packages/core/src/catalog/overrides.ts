@@ -8,6 +8,8 @@ export type Overrides = Pick<
 > & {
   /** The parsers' question, for a tool that has none of its own. */
   fallbackConfirm?: string;
+  /** It has guards that only its application can run, so it is never called directly. */
+  hosted?: true;
 };
 
 const MARKS = { tool: 'mcpTool', resource: 'resource', prompt: 'prompt' } as const;
@@ -15,7 +17,7 @@ const MARKS = { tool: 'mcpTool', resource: 'resource', prompt: 'prompt' } as con
 /** A method's record as if its decorator had said `overrides` too. Scopes add up, so none can be taken away. */
 export function withOverrides(record: MemberRecord, kind: keyof typeof MARKS, overrides?: Overrides): MemberRecord {
   if (!overrides) return record;
-  const { fallbackConfirm: confirm, ...options } = overrides;
+  const { fallbackConfirm: confirm, hosted: _hosted, ...options } = overrides;
   const own = record[MARKS[kind]];
   const scopes = [...new Set([...(own?.scopes ?? []), ...(options.scopes ?? [])])];
   const merged = { ...own, ...options, ...(scopes.length > 0 && { scopes }) } as McpToolOptions;

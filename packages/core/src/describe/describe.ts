@@ -80,6 +80,9 @@ export async function describe(
   const known = routes.known(entries);
   state.problems.push(...crossCheck(described, shapes.types));
   reportIdleKeys(state);
+  state.warnings = state.warnings.filter(
+    ({ code, subject }) => !(subject && state.filters.tools.of(subject)?.options.ignoreFindings?.includes(code)),
+  );
   if (state.problems.length > 0) throw new ProjectError(distinct(state.problems));
 
   const { listed } = classes;

@@ -1,3 +1,4 @@
+import type { Problem } from '../api/errors/problem.js';
 import type { Class, Json } from '../api/json.js';
 import type { Leaf, ListOf, MapOf, TupleOf, UnionOf } from '../catalog/shape.js';
 import type { DecoratorUse, Source } from '../api/parser.js';
@@ -78,6 +79,8 @@ export interface SourceMethod extends Source {
   static: boolean;
   /** The class whose body declares it. */
   declaredIn: SourceClass;
+  /** As they are written, without asking for types. */
+  parameterNames?(): (string | undefined)[];
   /** As the served class has it, with its type arguments filled in. Only asked of methods that are served. */
   signature(): SourceSignature;
 }
@@ -108,6 +111,8 @@ export interface SourceProject {
    * matches no file is an error, and so is a syntax error.
    */
   scan(paths: string[]): Promise<SourceClass[]>;
+  /** A warning for each mark in the scanned files that is on something other than a method of a class. */
+  strayMarks(): Problem[];
   /** Reads these methods' signatures in one go, which is several times faster than each `signature()` by itself. */
   readSignatures(methods: SourceMethod[]): void;
   /** The declaration of each running class, where the project has it. */
@@ -116,6 +121,8 @@ export interface SourceProject {
   importClass(declared: SourceClass): Promise<Class | undefined>;
   /** Runs a config file or a local plugin, in TypeScript or JavaScript, and gives its exports. */
   importFile(file: string): Promise<Record<string, unknown>>;
+  /** Runs an application's entry file as the main module. It may never settle. */
+  runMain(file: string): Promise<void>;
   /** The specifier by which the TypeScript file `from` imports a class, under the project's module resolution. */
   importSpecifier(declared: SourceClass, from: string): string;
   /** Ends the compiler. Files that the user's code imports later still load. */

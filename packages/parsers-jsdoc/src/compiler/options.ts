@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import { readTextFile } from '@class2mcp/core/internal';
+import { foldersUp, readTextFile } from '@class2mcp/core/internal';
 import type { Aliases } from '../loader/resolve.js';
-import { isDeclarationFile, packageOf } from '../project/packages.js';
+import { isDeclarationFile, isSkipped, packageOf } from '../project/packages.js';
 import type { Tsconfig } from './tsconfig.js';
 import { JsxEmit, ModuleKind, ModuleResolutionKind, type RawCompilerOptions, ScriptTarget } from './typescript.js';
 
@@ -25,11 +25,22 @@ export function usesNodeModules({ options: { module } }: Tsconfig): boolean {
 const MODULE_SYNTAX = /\bimport\.meta\b|^((export |const |let )[^\n=]*= *|export default )?await\b/m;
 const moduleSyntax = new WeakMap<Tsconfig, boolean>();
 
-/** Whether a file has `import.meta` or top-level `await`. */
+/** Whether a file other than a test has `import.meta` or top-level `await`. */
 function usesModuleSyntax(config: Tsconfig): boolean {
-  const uses = (file: string): boolean => !isDeclarationFile(file) && MODULE_SYNTAX.test(readTextFile(file));
+  const uses = (file: string): boolean =>
+    !isDeclarationFile(file) && !isSkipped(file, config.folder) && MODULE_SYNTAX.test(readTextFile(file));
   if (!moduleSyntax.has(config)) moduleSyntax.set(config, [...config.files].some(uses));
   return moduleSyntax.get(config)!;
+}
+
+/** Whether the project's own compiler emits `import * as x` as a bare `require`. TypeScript 6 and later never do. */
+export function lacksInterop({
+  options: { esModuleInterop, module = ModuleKind.CommonJS },
+  folder,
+}: Tsconfig): boolean {
+  if (esModuleInterop || module !== ModuleKind.CommonJS) return false;
+  const own = foldersUp(folder).find((each) => packageOf(join(each, '_'))?.dependencies?.includes('typescript'));
+  return !own || Number.parseInt(packageOf(join(own, 'node_modules/typescript/_'))?.version ?? '5') < 6;
 }
 
 export type Format = 'module' | 'commonjs';

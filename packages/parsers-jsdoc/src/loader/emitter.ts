@@ -1,7 +1,7 @@
 import { type Compiler, toCompilerPath } from '../compiler/compiler.js';
-import { aliasesOf, type Format, formatOf } from '../compiler/options.js';
+import { aliasesOf, type Format, formatOf, lacksInterop } from '../compiler/options.js';
 import { isDeclarationFile, isInstalled } from '../project/packages.js';
-import { forwardTo, needsModule, withCallableNamespaces, withCommonJsNames } from './interop.js';
+import { forwardTo, needsModule, withCallableNamespaces, withCommonJsNames, withoutInterop } from './interop.js';
 import { type Aliases, isTypeScript } from './resolve.js';
 
 export interface Compiled {
@@ -44,6 +44,7 @@ export class Emitter {
         code = this.#compiler.transpile(file, format);
       }
       if (format === 'module') code = withCommonJsNames(code);
+      else if (lacksInterop(config)) code = withoutInterop(code);
       else if (config.options.esModuleInterop !== true) code = withCallableNamespaces(code);
       return { format, code, aliases: aliasesOf(config) };
     } finally {

@@ -23,6 +23,7 @@ interface CommonJsModule {
 const internals = Module as unknown as {
   new (id: string): CommonJsModule;
   _extensions: Record<string, (module: CommonJsModule, file: string) => void>;
+  _load(file: string, parent: null, isMain: boolean): unknown;
   _resolveFilename: (request: string, parent: CommonJsModule | undefined, ...rest: unknown[]) => string;
 };
 
@@ -33,6 +34,7 @@ const require = createRequire(import.meta.url);
 /** The latest first. Hooks cannot be taken out again, so one set serves every project of the process. */
 let emitters: Emitter[] = [];
 const importedModules = new Set<string>();
+let hasResolveHook = false;
 let hasModuleHooks = false;
 
 function emitterOf(file: string): Emitter {
@@ -44,14 +46,17 @@ export function hasLoaded(file: string): boolean {
   return aliasesByFile.has(file);
 }
 
-function hookRequire(): void {
+/** Lets `require` find `a.ts` for `./a.js`, and follow the aliases of the files that this loader has run. */
+export function hookResolve(): void {
+  if (hasResolveHook) return;
+  hasResolveHook = true;
   const resolveFilename = internals._resolveFilename;
   internals._resolveFilename = function (request, parent, ...rest) {
     const importer = parent?.filename;
     if (!importer || (isInstalled(importer) && !isTypeScript(importer)))
       return resolveFilename.call(this, request, parent, ...rest);
     const file = resolveSource(request, importer, aliasesByFile.get(importer));
-    if (file && isTypeScript(importer)) return file;
+    if (file && hasLoaded(importer)) return file;
     try {
       return resolveFilename.call(this, request, parent, ...rest);
     } catch (error) {
@@ -61,6 +66,10 @@ function hookRequire(): void {
       throw error;
     }
   };
+}
+
+function hookRequire(): void {
+  hookResolve();
   const load = (module: CommonJsModule, file: string): void => {
     // Node shares an ES module that has run with `require`, but cannot load a new one through asynchronous hooks.
     const { format, code, aliases } = emitterOf(file).compile(file, !importedModules.has(file));
@@ -113,22 +122,37 @@ export function asNamespace(exports: unknown): Exports {
     : { ...(exports as object), default: exports };
 }
 
-/** Runs a file, and the TypeScript that it imports, now or later. */
-export async function importSource(file: string, emitter: Emitter): Promise<Exports> {
+/** Makes the loader serve this project. True if `file` is TypeScript that runs as CommonJS; else hooks `import` too. */
+function prepare(file: string, emitter: Emitter): boolean {
   if (emitters.length === 0) {
     process.setSourceMapsEnabled(true);
     hookRequire();
   }
   emitters = [emitter, ...emitters.filter(({ root }) => root !== emitter.root)];
-  if (isTypeScript(file) && emitter.formatOf(file) === 'commonjs' && emitter.compile(file).format === 'commonjs') {
-    return asNamespace(require(file));
-  }
-  hookImport();
+  const isRequired =
+    isTypeScript(file) && emitter.formatOf(file) === 'commonjs' && emitter.compile(file).format === 'commonjs';
+  if (!isRequired) hookImport();
+  return isRequired;
+}
+
+async function importModule(file: string): Promise<Exports> {
   try {
     return (await import(pathToFileURL(file).href)) as Exports;
   } catch (error) {
     throw failures.get((error as { failedFile?: string } | undefined)?.failedFile) ?? error;
   }
+}
+
+/** Runs a file, and the TypeScript that it imports, now or later. */
+export async function importSource(file: string, emitter: Emitter): Promise<Exports> {
+  return prepare(file, emitter) ? asNamespace(require(file)) : importModule(file);
+}
+
+/** Runs a file as the process's main module, so that `require.main === module` holds in it. */
+export async function runSource(file: string, emitter: Emitter): Promise<void> {
+  const isCommonJs = prepare(file, emitter) || (!isTypeScript(file) && emitter.formatOf(file) === 'commonjs');
+  if (isCommonJs) internals._load(file, null, true);
+  else await importModule(file);
 }
 
 /** A package as `importer` would get it, since one with two builds has two of each class. */

@@ -6,7 +6,8 @@ import type { Format } from '../compiler/options.js';
 export function needsModule(code: string): boolean {
   if (!/\bawait\b|\bimport\.meta\b/.test(code)) return false;
   try {
-    compileFunction(code.replace(/^#!.*/, ''));
+    // In a function, `await (f)()` would pass as a call of a function named await. In a static block it cannot.
+    compileFunction(`class Check { static { ${code.replace(/^#!.*/, '')}\n} }`);
     return false;
   } catch {
     return true;
@@ -35,6 +36,16 @@ export function withCommonJsNames(code: string): string {
 export function withCallableNamespaces(code: string): string {
   const test = 'if (mod && mod.__esModule) return mod;';
   return code.replace(test, 'if (mod && (mod.__esModule || typeof mod === "function")) return mod;');
+}
+
+/** As a compiler before 6 emits without `esModuleInterop`: `import * as x` is the very object that `require` gives. */
+export function withoutInterop(code: string): string {
+  const isUsedAsDefault = (name: string): boolean => code.includes(`${name}.default`);
+  return withCallableNamespaces(code)
+    .replaceAll(/^(const ([\w$]+) = )__importStar(?=\(require\()/gm, (all, start: string, name: string) =>
+      isUsedAsDefault(name) ? all : start,
+    )
+    .replace('return (mod && mod.__esModule) ? mod :', 'return (mod && (mod.__esModule || mod.default)) ? mod :');
 }
 
 /** A module that stands for another. */

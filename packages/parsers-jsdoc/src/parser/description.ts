@@ -1,4 +1,5 @@
 import type { Doc, MethodFacts, MethodInfo } from '@class2mcp/core';
+import type { InternalMethodInfo } from '@class2mcp/core/internal';
 import { withoutType } from '../docs/comment.js';
 import { prose } from '../docs/prose.js';
 
@@ -23,6 +24,16 @@ function returnsOf(doc: Doc): string[] {
   return texts.map((text) => `Returns: ${text}`);
 }
 
+/** The method's own examples. One that starts with a parameter's name, as `@example limit 5` does, is that parameter's. */
+function examplesOf(method: MethodInfo): string[] {
+  const isOfParameter = (text: string): boolean => {
+    const first = /^(\S+)\s+[^\s=(]/.exec(text)?.[1];
+    return first !== undefined && Boolean((method as InternalMethodInfo).parameterNames?.().includes(first));
+  };
+  const texts = tagTexts(method.doc, 'example').filter((text) => text && !isOfParameter(text));
+  return texts.map((text) => `Example:${text.includes('\n') ? '\n' : ' '}${text}`);
+}
+
 /** The words of `@mcpTool name`. More than one word is a mistake, since a name holds no space. */
 function nameOf(doc: Doc): string | undefined {
   const [name] = tagTexts(doc, 'mcpTool')[0]?.split('\n') ?? [];
@@ -32,13 +43,14 @@ function nameOf(doc: Doc): string | undefined {
   return name || undefined;
 }
 
-export function parseDescription({ doc }: MethodInfo): MethodFacts | undefined {
+export function parseDescription(method: MethodInfo): MethodFacts | undefined {
+  const { doc } = method;
   if (!doc) return undefined;
   const words = wordsOf(doc);
   const afterName = prose(tagTexts(doc, 'mcpTool')[0]?.split('\n').slice(1).join('\n'));
   if (words.length === 0 && afterName) words.push(afterName);
   // Notes alone would displace a real description from a later parser.
-  const notes = words.length > 0 ? [...returnsOf(doc), ...deprecationOf(doc)] : [];
+  const notes = words.length > 0 ? [...returnsOf(doc), ...examplesOf(method), ...deprecationOf(doc)] : [];
   const facts = {
     name: nameOf(doc),
     title: prose(tagTexts(doc, 'title')[0]),

@@ -1,29 +1,27 @@
-import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { existsSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { ProjectError } from '@class2mcp/core/internal';
 import picomatch from 'picomatch';
+import { globSync } from 'tinyglobby';
 import type { Tsconfig, Tsconfigs } from '../compiler/tsconfig.js';
-import { contains, isDeclarationFile } from './packages.js';
+import { contains, isDeclarationFile, isSkipped } from './packages.js';
 
 const TYPESCRIPT = /\.([cm]?ts|tsx)$/;
 const JAVASCRIPT = /\.[cm]?js$/;
-const TEST_FILE = /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/;
-const SKIPPED_FOLDER = /^(\..*|node_modules|tests?|__(tests|mocks|fixtures)__)$/;
+const SKIPPED_FOLDERS = '**/{node_modules,test,tests,__tests__,__mocks__,__fixtures__}/**';
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');
 const statOf = (path: string): Stats | undefined => (existsSync(path) ? statSync(path) : undefined);
 
-function* walk(folder: string, seen = new Set<string>()): Generator<string> {
-  const real = realpathSync(folder);
-  if (seen.has(real)) return;
-  seen.add(real);
-  const entries = readdirSync(folder, { withFileTypes: true }).toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  for (const entry of entries) {
-    const path = join(folder, entry.name);
-    const target = entry.isSymbolicLink() ? statOf(path) : entry;
-    if (target?.isDirectory() && !SKIPPED_FOLDER.test(entry.name)) yield* walk(path, seen);
-    else if (target?.isFile() && !entry.name.startsWith('.') && !TEST_FILE.test(entry.name)) yield path;
-  }
+/** Folder by folder in the order of the names, which is the order of the tools. */
+function filesBelow(folder: string): string[] {
+  const keyed = globSync('**/*.{ts,tsx,mts,cts,js,mjs,cjs}', { cwd: folder, ignore: SKIPPED_FOLDERS }).map((path) =>
+    path.replaceAll('/', '\0'),
+  );
+  return keyed
+    .toSorted()
+    .map((key) => join(folder, ...key.split('\0')))
+    .filter((file) => !isSkipped(file, folder));
 }
 
 /** Splits a glob after its longest part that exists, since a real folder's name may hold `[` or `(`. */
@@ -58,7 +56,7 @@ function isSource(file: string): boolean {
 function search(path: string, configs: Tsconfigs): string[] {
   const glob = splitGlob(path);
   if (!statOf(glob.base)?.isDirectory()) return [];
-  const files = [...walk(glob.base)]
+  const files = filesBelow(glob.base)
     .filter((file) => isSource(file) && glob.matches(file))
     .map((file) => realpathSync(file))
     .filter((file) => !isExcluded(configs.of(file), file));

@@ -5,7 +5,9 @@ import { readTextFile } from '@class2mcp/core/internal';
 export interface Package {
   folder: string;
   name?: string;
+  version?: string;
   type?: string;
+  dependencies?: string[];
 }
 
 const packages = new Map<string, Package | undefined>();
@@ -49,8 +51,10 @@ export function codeOf(file: string): string {
 
 function readPackage(folder: string): Package {
   try {
-    const { name, type } = JSON.parse(readTextFile(join(folder, 'package.json'))) as Partial<Package>;
-    return { folder, name, type };
+    const { name, version, type, dependencies, devDependencies } = JSON.parse(
+      readTextFile(join(folder, 'package.json')),
+    );
+    return { folder, name, version, type, dependencies: Object.keys({ ...dependencies, ...devDependencies }) };
   } catch {
     // Node reports a malformed package.json when a file under it is run.
     return { folder };
@@ -86,4 +90,16 @@ function findName(file: string): string | undefined {
 /** `@scope/name` for `@scope/name/deep`. None for a relative path. */
 export function packageOfSpecifier(specifier: string): string | undefined {
   return /^(?:@[^/]+\/)?[^./#~@][^/]*/.exec(specifier)?.[0];
+}
+
+const TEST_FILE = /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/;
+const SKIPPED_FOLDER = /^(\..*|node_modules|tests?|__(tests|mocks|fixtures)__)$/;
+
+/** Whether a scan of `folder` passes over a file in it: a test, or what is in a dot-folder. */
+export function isSkipped(file: string, folder: string): boolean {
+  const names = relative(folder, file)
+    .split(sep)
+    .filter((name) => name !== '..');
+  const name = names.pop()!;
+  return name.startsWith('.') || TEST_FILE.test(name) || names.some((each) => SKIPPED_FOLDER.test(each));
 }

@@ -1,11 +1,18 @@
 import { realpathSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import type { Class, SourceClass, SourceMethod, SourceProject, SourceProjectOptions } from '@class2mcp/core/internal';
+import type {
+  Class,
+  Problem,
+  SourceClass,
+  SourceMethod,
+  SourceProject,
+  SourceProjectOptions,
+} from '@class2mcp/core/internal';
 import { Compiler } from '../compiler/compiler.js';
 import type { Tsconfig } from '../compiler/tsconfig.js';
 import { Emitter } from '../loader/emitter.js';
 import { explainImportError } from '../loader/import-error.js';
-import { importPackage, importSource } from '../loader/install.js';
+import { importPackage, importSource, runSource } from '../loader/install.js';
 import { Readers } from '../read/readers.js';
 import { Running } from '../running/running.js';
 import { findFiles } from './find-files.js';
@@ -26,6 +33,9 @@ export class Project implements SourceProject {
   readonly #emitter: Emitter;
   readonly #running: Running;
   readonly #prefersRunning: boolean;
+  /** The entry file that `runMain` has run. */
+  #main: string | undefined;
+  #scanned: string[] = [];
 
   constructor({ root, tsconfig, run }: SourceProjectOptions) {
     const realRoot = realpathSync(root);
@@ -41,6 +51,7 @@ export class Project implements SourceProject {
 
   async scan(paths: string[]): Promise<SourceClass[]> {
     const found = findFiles(paths, this.#compiler.configs);
+    this.#scanned = [...found.keys()];
     const groups = new Map<Tsconfig, string[]>();
     for (const file of found.keys()) {
       const config = this.#compiler.configs.of(file);
@@ -53,6 +64,10 @@ export class Project implements SourceProject {
       ...(named ? this.#readers.classesReExportedBy(file) : []),
     ]);
     return [...new Set(classes)];
+  }
+
+  strayMarks(): Problem[] {
+    return this.#scanned.flatMap((file) => this.#readers.strayMarksIn(file));
   }
 
   readSignatures(methods: SourceMethod[]): void {
@@ -83,6 +98,8 @@ export class Project implements SourceProject {
       return live ?? exported((await import(pathToFileURL(built).href)) as Exports, exportName);
     }
     if (this.#prefersRunning && this.#running.cannotImport(declared)) return this.#running.findLive(declared);
+    // An entry file may go on awaiting for as long as its server runs.
+    if (file === this.#main && this.#readers.hasTopLevelAwait(file)) return this.#running.findLive(declared);
     return exported(await this.importFile(file), exportName);
   }
 
@@ -91,6 +108,15 @@ export class Project implements SourceProject {
       const file = realpathSync(path);
       const running = this.#prefersRunning ? this.#running.importAsProcessDoes(file) : undefined;
       return await (running ?? importSource(file, this.#emitter));
+    } catch (error) {
+      throw explainImportError(error, path);
+    }
+  }
+
+  async runMain(path: string): Promise<void> {
+    try {
+      const file = (this.#main = realpathSync(path));
+      await runSource((this.#prefersRunning ? this.#running.builtFrom(file) : undefined) ?? file, this.#emitter);
     } catch (error) {
       throw explainImportError(error, path);
     }

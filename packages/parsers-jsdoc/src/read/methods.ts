@@ -16,6 +16,7 @@ import {
   locationOf,
   modifiersOf,
   nameOf,
+  parametersOf,
   visibilityOf,
   withLazy,
 } from './nodes.js';
@@ -123,6 +124,7 @@ function readMethod(
       visibility: visibilityOf(main),
       static: hasModifier(main, SyntaxKind.StaticKeyword),
       declaredIn: holder && holder !== node ? reader.classOf(holder) : served,
+      parameterNames: () => parametersOf(functionOf(main)).map(nameOf),
       signature() {
         readSignatures([method]);
         return signatures.get(method)!;

@@ -1,4 +1,4 @@
-import type { SourceClass, SourceMethod } from '@class2mcp/core/internal';
+import type { Problem, SourceClass, SourceMethod } from '@class2mcp/core/internal';
 import type { Compiler, Unit } from '../compiler/compiler.js';
 import { ast, type Node, type SourceFile } from '../compiler/typescript.js';
 import { classNodesIn, importers, readClass } from './classes.js';
@@ -6,6 +6,7 @@ import { reExportedClasses } from './exports.js';
 import { readSignatures } from './methods.js';
 import type { ClassNode } from './nodes.js';
 import { Reader } from './reader.js';
+import { strayMarks } from './stray-marks.js';
 
 function awaits(node: Node): boolean {
   if (ast.isAwaitExpression(node) || (ast.isForOfStatement(node) && node.awaitModifier)) return true;
@@ -30,6 +31,11 @@ export class Readers {
   classesReExportedBy(file: string): SourceClass[] {
     const { reader, source } = this.#open(file);
     return source ? reExportedClasses(reader, source).map(reader.classOf) : [];
+  }
+
+  strayMarksIn(file: string): Problem[] {
+    const { reader, source } = this.#open(file);
+    return source ? strayMarks(reader, source) : [];
   }
 
   hasTopLevelAwait(file: string): boolean {

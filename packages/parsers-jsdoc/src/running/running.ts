@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { Class, SourceClass } from '@class2mcp/core/internal';
 import type { Tsconfigs } from '../compiler/tsconfig.js';
-import { asNamespace, hasLoaded } from '../loader/install.js';
+import { asNamespace, hasLoaded, hookResolve } from '../loader/install.js';
 import { isTypeScript } from '../loader/resolve.js';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { Readers } from '../read/readers.js';
@@ -95,6 +95,8 @@ export class Running {
     if (!script) return undefined;
     const isCommonJs = /\.c[jt]s$/.test(script) || (!/\.m[jt]s$/.test(script) && packageOf(script)?.type !== 'module');
     const isRequired = script in require.cache || (isCommonJs && isTypeScript(script) && '.ts' in require.extensions);
+    // ts-node does not find `a.ts` for `./a.js`, which is how a config file imports the application.
+    if (isRequired && isTypeScript(script)) hookResolve();
     return (async () =>
       isRequired ? asNamespace(require(script)) : ((await import(pathToFileURL(script).href)) as Exports))();
   }

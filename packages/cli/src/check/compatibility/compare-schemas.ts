@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { followReference, isRecord, type JsonSchema } from '@class2mcp/core/internal';
 import { arrayDifferences, type Descent, keysOf, objectDifferences, propertyOf, requiredOf } from './containers.js';
 import { type Difference, type Direction, here, propertyStep } from './difference.js';
 import { allowsScalar, fewValues, numberDifferences, stringDifferences, unmatched } from './scalars.js';
-import { type Conjunction, resolveReference, TooManyVariants, type Variant, variantsOf } from './variants.js';
+import { type Conjunction, TooManyVariants, type Variant, variantsOf } from './variants.js';
 
 const NOUNS = { array: 'an array', object: 'an object', string: 'any string', number: 'any number' };
 const OPAQUE_KEYWORDS = ['not', 'if', 'then', 'else', '$dynamicRef'];
@@ -24,7 +24,7 @@ function spelledOut(variant: Variant): Variant {
 function targetOf(schema: unknown, root: unknown): unknown {
   if (!isRecord(schema) || typeof schema.$ref !== 'string') return schema;
   const plain = Object.keys(schema).every((keyword) => keyword === '$ref' || keyword === 'description');
-  return plain ? resolveReference(root, schema.$ref) : schema;
+  return plain ? followReference(root, schema.$ref) : schema;
 }
 
 /** How unlike two members of unions are. A wrong tag says that it is another member altogether. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { followReference, isRecord, type JsonSchema } from '@class2mcp/core/internal';
 
 const TYPES = ['null', 'boolean', 'number', 'string', 'array', 'object'] as const;
 export type JsonType = (typeof TYPES)[number];
@@ -29,17 +29,6 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** What a local `$ref` points at, if anything. */
-export function resolveReference(root: unknown, reference: string): unknown {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  const keys = reference.split('/').slice(1);
-  return keys.reduce((at: unknown, key) => {
-    const decoded = key.replaceAll(/(?:%[\da-f]{2})+/gi, (bytes) => new URLSearchParams(`k=${bytes}`).get('k')!);
-    const name = decoded.replaceAll('~1', '/').replaceAll('~0', '~');
-    return typeof at === 'object' && at !== null && Object.hasOwn(at, name) ? (at as JsonSchema)[name] : undefined;
-  }, root);
-}
-
 function narrowToValues(variant: Variant, values: unknown[]): Variant[] {
   const ofType = values.filter((value) => typeOf(value) === variant.type);
   if (!variant.only) return ofType.map((value) => ({ ...variant, only: { value } }));
@@ -56,7 +45,7 @@ function narrow(variants: Variant[], schema: unknown, root: unknown, open: unkno
     .map((variant) => ({ ...variant, parts: [...variant.parts, schema] }));
   if ('const' in schema) left = left.flatMap((variant) => narrowToValues(variant, [schema.const]));
   if (schema.enum) left = left.flatMap((variant) => narrowToValues(variant, listOf(schema.enum)));
-  if (typeof schema.$ref === 'string') left = within(left, resolveReference(root, schema.$ref));
+  if (typeof schema.$ref === 'string') left = within(left, followReference(root, schema.$ref));
   for (const child of listOf(schema.allOf)) left = within(left, child);
   for (const union of [schema.anyOf, schema.oneOf]) {
     const before = left;

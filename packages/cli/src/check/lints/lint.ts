@@ -8,11 +8,16 @@ export interface Linted {
   tool?: ToolOperation;
   /** Somebody wrote its description. */
   described: boolean;
+  /** Nobody marked or named it. */
+  swept: boolean;
   /** What it returns, as far as that is known, whether or not a schema is published. */
   result: JsonSchema;
 }
 
-export type Lint = (linted: Linted) => Problem[];
+/** `path` tells apart the findings of one code in one entry. */
+export type Finding = Problem & { path?: string };
+
+export type Lint = (linted: Linted) => Finding[];
 
 /** `findByID` and `find_by_id` are both find, by, id. */
 export function wordsIn(name: string): string[] {

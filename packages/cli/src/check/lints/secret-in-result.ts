@@ -16,9 +16,11 @@ export const secretInResult: Lint = ({ entry, result }) =>
     .filter(({ name, schema }) => name && schema.type !== 'boolean' && SECRET.test(wordsIn(name).join(' ')))
     .map(({ path }) => ({
       code: 'secret-in-result',
+      path,
       message: `The result's ${path} looks like a secret, and a model would read it.`,
-      fix:
+      fix: `${
         entry.kind === 'tool' && entry.route
           ? "A route's response is sent as it is. Have the application leave it out, and mark it with @Exclude()."
-          : 'Leave it out of the return type, or mark the property with @McpIgnore().',
+          : 'Leave it out of the return type, or mark the property with @McpIgnore().'
+      } Or, under "tools" in the config, give ${entry.label} exposed: false, or ignoreFindings: ['secret-in-result:${path}'].`,
     }));

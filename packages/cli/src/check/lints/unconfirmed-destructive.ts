@@ -11,7 +11,7 @@ export const unconfirmedDestructive: Lint = ({ entry, tool }) => {
     {
       code: 'unconfirmed-destructive',
       message: `It ${destructiveHint ? 'is destructive' : `looks destructive ("${verb}")`}, and runs without asking anyone.`,
-      fix: `Add confirm: 'A question?' to @McpTool, or destructiveHint: false if nothing can be lost.`,
+      fix: `Add confirm: 'A question?' to @McpTool or under "tools" in the config, or destructiveHint: false if nothing can be lost.`,
     },
   ];
 };

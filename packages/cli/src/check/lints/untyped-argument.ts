@@ -16,7 +16,8 @@ export const untypedArgument: Lint = ({ tool }) => {
   );
   return [...new Set(untyped.map(({ path }) => path.replace(/\.\*$/, '')))].map((path) => ({
     code: 'untyped-argument',
+    path,
     message: `${path === '*' ? 'The input' : `The argument ${path}`} takes anything, so a model must guess what to send.`,
-    fix: 'Give it a type in place of any, unknown or object.',
+    fix: 'Give it a type in place of any, unknown or object, or a schema in "args" under "tools" in the config.',
   }));
 };

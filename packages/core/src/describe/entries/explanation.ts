@@ -28,6 +28,10 @@ export interface ExplainedEntry {
   method: string;
   location?: Location;
   exposedBy: string;
+  /** A sweep or a glob exposes it. */
+  swept?: true;
+  /** The findings of `check` that the config switches off. */
+  ignoreFindings?: string[];
   fields: ExplainedField[];
   arguments: ExplainedValue[];
   result: ExplainedValue[];
@@ -82,6 +86,8 @@ export function explainEntry({ entry, selected }: Described, shapes: Shapes): Ex
     method: selected.label,
     location: selected.method.location,
     exposedBy: selected.by,
+    swept: selected.swept,
+    ignoreFindings: selected.configured?.options.ignoreFindings,
     fields: explainFields(selected.answers.fields),
     arguments: explainValues(argumentsOf(entry, shapes.types), shapes),
     result: explainValues([result], shapes),

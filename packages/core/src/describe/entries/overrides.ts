@@ -36,6 +36,7 @@ export function overridesOf(selected: Selected): Overrides | undefined {
   const { answers, kind, info } = selected;
   const { confirm, timeoutMs, mimeType, task, partial, input, output } = info.configured?.options ?? {};
   const overrides: Overrides = {
+    hosted: selected.hosted,
     scopes: scopesOf(selected),
     meta: winnersUnder(answers, 'meta'),
     icons: winner(answers, 'icons'),

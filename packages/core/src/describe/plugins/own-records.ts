@@ -7,6 +7,7 @@ export interface InternalMethodInfo extends MethodInfo {
   record: MemberRecord;
   /** What the `tools` option says of it. */
   configured?: Configured;
+  parameterNames?(): (string | undefined)[];
 }
 
 /** What a `ParameterInfo` holds for the built-in parsers only. */

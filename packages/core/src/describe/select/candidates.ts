@@ -149,6 +149,7 @@ export async function findCandidates(
   }
   const given = await fromServices(state);
   const scanned = paths.length > 0 ? await source!.scan(paths) : [];
+  state.warnings.push(...(source?.strayMarks() ?? []));
   const others = scanned.filter((declared) => !given.some((candidate) => candidate.declared === declared));
   return { candidates: [...given, ...(await fromScan(others, state, routes))], scanned };
 }

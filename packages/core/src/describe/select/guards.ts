@@ -2,6 +2,7 @@
 import { lineage } from '../../api/decorators/records.js';
 import type { Problem } from '../../api/errors/problem.js';
 import type { DecoratorUse } from '../../api/parser.js';
+import { isHostedDecorator } from '../../integrations/hosted-decorators.js';
 import type { Answers } from '../plugins/chain.js';
 import type { DescribeState } from '../state.js';
 import type { ClassMethod } from './exposure.js';
@@ -80,6 +81,21 @@ export function skippedGuards(member: ClassMethod & { answers: Answers }, { opti
   return find([]).length > 0 ? find(wrappersOf(member)) : [];
 }
 
+/** Whether the application in `routes` can run all these guards, if the call goes through its HTTP stack. */
+export function isHosted(
+  { method, kind }: ClassMethod & { kind: string },
+  skipped: SkippedGuard[],
+  { options }: DescribeState,
+): boolean {
+  const hasApplication = Boolean(options.routes?.app ?? options.routes?.entry);
+  return (
+    hasApplication &&
+    !method.static &&
+    kind !== 'completion' &&
+    skipped.every(({ written }) => isHostedDecorator(written))
+  );
+}
+
 export function guardProblem({ written, found, place }: SkippedGuard): Problem {
   const part = found === written ? '' : `, which uses ${found.name},`;
   const [does, instead] =
@@ -89,6 +105,6 @@ export function guardProblem({ written, found, place }: SkippedGuard): Problem {
   return {
     code: 'skipped-guard',
     message: `@${written.name}${part} on ${place} seems to ${does}, and a direct call would skip that.`,
-    fix: `Serve it through its application, with "routes" and a plugin for its framework; or ${instead}. If a call may skip it, add "${written.name}" to the "ignoreDecorators" option.`,
+    fix: `Serve it through its application: set "routes.entry" or "routes.app"${isHostedDecorator(written) ? '' : ', with a plugin for its framework'}. Or ${instead}. If a call may skip it, add "${written.name}" to the "ignoreDecorators" option.`,
   };
 }

@@ -5,7 +5,7 @@ import { type Answers, askOfMethod } from '../plugins/chain.js';
 import type { Source } from '../../api/parser.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import { type Candidate, configOf } from './candidates.js';
-import { guardProblem, skippedGuards } from './guards.js';
+import { guardProblem, isHosted, skippedGuards } from './guards.js';
 import { mergeArgs } from './tool-configs.js';
 import { decideExposure, type ClassMethod, toolMarkOf, vetoOf } from './exposure.js';
 import { memberMarkProblems, scanProblems } from './mark-options.js';
@@ -21,6 +21,8 @@ export interface Selected extends ClassMethod {
   by: string;
   swept?: true;
   route?: ServedRoute;
+  /** It has guards that only its application can run, so it is called through that. */
+  hosted?: true;
 }
 
 export function sourceOf({ doc, decorators, location }: Source): Source {
@@ -31,7 +33,15 @@ export function methodInfo(
   { owner, declared, method, configured }: ClassMethod,
   record: MemberRecord,
 ): InternalMethodInfo {
-  return { ...sourceOf(method), owner, name: method.name, class: sourceOf(declared), record, configured };
+  return {
+    ...sourceOf(method),
+    owner,
+    name: method.name,
+    class: sourceOf(declared),
+    record,
+    configured,
+    parameterNames: () => method.parameterNames?.() ?? [],
+  };
 }
 
 export function methodsOf(candidate: Candidate): ClassMethod[] {
@@ -145,8 +155,9 @@ export function selectMethods(candidate: Candidate, routes: RouteDescriber, stat
         const configured = withConfig(each);
         const route = routes.serve(configured);
         const skipped = route ? [] : skippedGuards(configured, state);
-        if (skipped.length > 0) throw new ProjectError(skipped.map(guardProblem));
-        return { ...configured, route };
+        if (skipped.length === 0) return { ...configured, route };
+        if (isHosted(configured, skipped, state)) return { ...configured, hosted: true };
+        throw new ProjectError(skipped.map(guardProblem));
       } catch (error) {
         if (!isProjectError(error)) throw error;
         reject(each, error.problems, state);
