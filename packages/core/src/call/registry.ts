@@ -7,7 +7,7 @@ import type {
   ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
-import type { Awaitable } from '../api/json.js';
+import type { Awaitable, JsonSchema } from '../api/json.js';
 import type { CallContext } from '../api/context.js';
 
 /** `modern` is 2026-07-28 and later. */
@@ -29,6 +29,8 @@ export interface AcceptedCall<Result> {
   arguments: Record<string, unknown>;
   /** Throws what the method throws, or `UnsendableResult`. */
   run(context: CallContext, era: Era): Awaitable<Result>;
+  /** Changes the result after middleware has seen it. */
+  finish?(result: Result, era: Era): Awaitable<Result>;
 }
 
 interface Operation<Kind, Result> {
@@ -51,6 +53,12 @@ export interface ToolOperation extends Operation<'tool', CallToolResult> {
   timeoutMs?: number;
   /** A long call. */
   task?: boolean | 'required';
+  /** The application's own serialisation decides its result, which may differ from its type. */
+  isRoute?: boolean;
+  /** What its type says of its result, even where it publishes no `outputSchema`. `{}` if it could be any JSON. */
+  resultSchema?(): JsonSchema | undefined;
+  /** `isOwner` is true for whoever started the process. */
+  accept(args: Record<string, unknown>, caller?: { isOwner: boolean }): Awaitable<AcceptedCall<CallToolResult>>;
   /** As on the wire. Made once for each era. */
   definition(era: Era): Tool;
 }

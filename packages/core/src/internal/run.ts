@@ -10,3 +10,8 @@ export { schemaOfShape } from '../schema/publish.js';
 export { CALL_TOOL } from '../serve/search/call-tool.js';
 export { SEARCH_TOOLS } from '../serve/search/search-tools.js';
 export { outliveStrayErrors } from '../serve/dispatch/stray-errors.js';
+export type { Relay } from '../serve/dispatch/call.js';
+export { relayOf } from '../serve/dispatch/context.js';
+export { missingCapability } from '../serve/questions/capabilities.js';
+export { ANSWER_MS } from '../serve/questions/state.js';
+export { isTracing } from '../serve/telemetry/trace.js';

@@ -1,17 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CallToolResult, InMemoryTransport, type ServerCapabilities } from '@modelcontextprotocol/server';
-import { LOCAL_CALLER } from './access/caller.js';
+import { callerOf, LOCAL_CALLER } from './access/caller.js';
 import { createGate } from './access/gate.js';
 import type { Registry } from '../call/registry.js';
+import { createBudget } from './limits/budget.js';
 import { resolveLimits } from './limits/limits.js';
 import { createRateLimit } from './limits/rate.js';
 import { createMemoryStore } from './store/memory-store.js';
 import { logFailure } from './telemetry/failure-log.js';
 import { attach } from './attach/attach.js';
 import { serveCheckedConnection, serveConnection } from './connection.js';
-import type { AppHooks, AppOptions, ServedApp } from './contract.js';
+import type { AppCallOptions, AppHooks, AppOptions, ServedApp } from './contract.js';
 import { createDispatcher } from './dispatch/dispatcher.js';
-import { MODERN_VERSION } from './dispatch/exchange.js';
+import { type Exchange, MODERN_VERSION } from './dispatch/exchange.js';
+import { exitSoon } from './dispatch/exit.js';
 import { outliveStrayErrors } from './dispatch/stray-errors.js';
 import type { HttpSide } from './http/http-side.js';
 import { isMountedEndpoint, type HostRequest, pathOf } from './http/paths.js';
@@ -21,8 +23,13 @@ import { createStdioTransport, type StdioTransport } from './stdio/transport.js'
 
 export type * from './contract.js';
 
-function capabilitiesOf({ prompts, resources }: Registry, listChanged: boolean): ServerCapabilities {
-  const [hasPrompts, hasResources] = [listChanged || prompts.size > 0, listChanged || resources.size > 0];
+function capabilitiesOf(
+  { prompts, resources }: Registry,
+  { visible }: AppOptions,
+  { changing = false }: AppHooks,
+): ServerCapabilities {
+  const [hasPrompts, hasResources] = [changing || prompts.size > 0, changing || resources.size > 0];
+  const listChanged = changing || visible !== undefined;
   return {
     tools: { listChanged },
     logging: {},
@@ -32,14 +39,21 @@ function capabilitiesOf({ prompts, resources }: Registry, listChanged: boolean):
   };
 }
 
+function exchangeFromCode({ auth, headers, signal, confirm }: AppCallOptions, inFull: boolean): Exchange {
+  const given = headers && new Headers(headers);
+  const caller = auth ? callerOf(auth) : LOCAL_CALLER;
+  return { caller, headers: given && (() => given), era: 'modern', version: MODERN_VERSION, signal, confirm, inFull };
+}
+
 export function createApp(registry: Registry, options: AppOptions, hooks: AppHooks = {}): ServedApp {
-  const { errors, middleware, visible, stateKey, store = createMemoryStore() } = options;
+  const { errors, middleware, visible, confirmFallback, stateKey, store = createMemoryStore() } = options;
   const limits = resolveLimits(options.limits);
+  const budget = createBudget(limits);
   const rate = createRateLimit(limits, store);
-  const policy = { errors, middleware, visible, limits, store, rate, seal: createStateSeal(stateKey) };
+  const policy = { errors, middleware, visible, confirmFallback, limits, store, rate, seal: createStateSeal(stateKey) };
   const dispatcher = createDispatcher(registry, policy, options);
-  const capabilities = capabilitiesOf(registry, hooks.changing ?? false);
-  const parts: ServerParts = { dispatcher, store, options, capabilities };
+  const capabilities = capabilitiesOf(registry, options, hooks);
+  const parts: ServerParts = { dispatcher, store, budget, limits, options, capabilities };
   const gate = createGate(options, () => {
     const { tools, prompts, resources } = dispatcher.served;
     return [...tools, ...prompts, ...resources].flatMap((entry) => entry.scopes ?? []);
@@ -93,14 +107,26 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   function exit(): void {
     void close()
       .catch((error: unknown) => logFailure({ event: 'close-failed', error }))
-      .then(() => process.stderr.write('', () => process.exit()));
+      .then(() => exitSoon());
+  }
+
+  const callFromCode =
+    (inFull: boolean): ServedApp['call'] =>
+    async (name, args, given) => {
+      assertOpen();
+      const exchange = exchangeFromCode(given ?? {}, inFull);
+      return (await dispatcher.answer('tools/call', { name, arguments: args ?? {} }, exchange)) as CallToolResult;
+    };
+
+  function listChanged(): void {
+    for (const list of ['tools', 'prompts', 'resources'] as const) store.publish({ kind: `${list}_list_changed` });
   }
 
   return {
     async serveStdio() {
       assertOpen();
       if (stdio) return;
-      stdio = createStdioTransport(limits, exit);
+      stdio = createStdioTransport(limits, exit, budget);
       connections.add(serveCheckedConnection(parts, stdio));
     },
     async listen(listenOptions = {}) {
@@ -116,19 +142,18 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
     },
     fetch: async (request) => (await http()).fetch(request, isOurPath),
     attach: (server) => attach(parts, server),
-    async call(name, args) {
-      assertOpen();
-      const exchange = { caller: LOCAL_CALLER, era: 'modern', version: MODERN_VERSION } as const;
-      return (await dispatcher.answer('tools/call', { name, arguments: args ?? {} }, exchange)) as CallToolResult;
-    },
+    call: callFromCode(false),
+    callInFull: callFromCode(true),
+    drain,
     get tools() {
       return structuredClone(dispatcher.served.allTools('modern'));
     },
     resourceUpdated: (uri) => store.publish({ kind: 'resource_updated', uri }),
+    listChanged,
     close,
     replace(next) {
       dispatcher.replace(next);
-      for (const list of ['tools', 'prompts', 'resources'] as const) store.publish({ kind: `${list}_list_changed` });
+      listChanged();
     },
     connect() {
       assertOpen();

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AuthInfo, CallToolResult, Tool, Transport } from '@modelcontextprotocol/server';
 import type { Registry } from '../call/registry.js';
-import type { ServeOptions } from '../api/options/options.js';
+import type { CallOptions, ServeOptions } from '../api/options/options.js';
 import type { Awaitable } from '../api/json.js';
 
 export interface ListenOptions {
@@ -11,6 +11,18 @@ export interface ListenOptions {
   host?: string;
   /** `/mcp`. */
   path?: string;
+}
+
+/** Who makes a call from code, and how. */
+export interface AppCallOptions {
+  /** The caller, who then has only these scopes. Without it, whoever started the process, who has them all. */
+  auth?: AuthInfo;
+  /** What `context.headers` gives, and what a route is sent as if the caller had come over HTTP. */
+  headers?: Headers | Record<string, string>;
+  /** Cancels the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Answers the question of a tool with `confirm`. Without it, such a tool is refused. */
+  confirm?(this: void, question: string): Awaitable<boolean>;
 }
 
 /**
@@ -36,18 +48,29 @@ export interface McpApp {
   fetch(this: void, request: Request): Promise<Response>;
   /** Adds everything to an `McpServer` of `@modelcontextprotocol/server` 2.x or `@modelcontextprotocol/sdk` 1.x. */
   attach(this: void, server: { server: object }): void;
-  /** Calls a tool as whoever started the process, who has every scope. Rejects if there is no such tool. */
-  call(this: void, name: string, args?: Record<string, unknown>): Promise<CallToolResult>;
+  /** Calls a tool, with every check that a client's call gets. Rejects if this caller has no such tool. */
+  call(this: void, name: string, args?: Record<string, unknown>, options?: AppCallOptions): Promise<CallToolResult>;
   /** Every tool, as on the wire. */
   readonly tools: Tool[];
   /** Tells the resource's subscribers that it changed. */
   resourceUpdated(this: void, uri: string): void;
+  /** Tells clients to list again, as when what `visible` says has changed. */
+  listChanged(this: void): void;
   /** Stops taking calls, finishes those in flight, and lets go of every connection. */
   close(this: void): Promise<void>;
 }
 
 /** What the command line, the test kit and the bridge may do besides. */
 export interface ServedApp extends McpApp {
+  /** As `call`, for a caller who cannot come back: it waits for a long call, and gives a long result whole. */
+  callInFull(
+    this: void,
+    name: string,
+    args?: Record<string, unknown>,
+    options?: AppCallOptions,
+  ): Promise<CallToolResult>;
+  /** Waits for the calls in flight, and closes nothing. */
+  drain(this: void): Promise<void>;
   /** Offers another registry from now on, and tells clients that the lists changed. */
   replace(this: void, registry: Registry): void;
   /** Opens a connection in memory, for either era, and returns the client's end. Its caller has every scope. */
@@ -70,4 +93,5 @@ export interface AppHooks {
   onClose?(this: void): Awaitable<void>;
 }
 
-export type AppOptions = ServeOptions & { name: string; version: string };
+export type AppOptions = ServeOptions &
+  Pick<CallOptions, 'routes' | 'unknownArguments'> & { name: string; version: string };

@@ -1,6 +1,7 @@
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
+  type Implementation,
   type RequestMethod,
   type Result,
   type Server,
@@ -9,6 +10,8 @@ import {
   type ServerOptions,
 } from '@modelcontextprotocol/server';
 import type { Store } from '../api/store.js';
+import type { Budget } from './limits/budget.js';
+import type { ResolvedLimits } from './limits/limits.js';
 import { isTracing } from './telemetry/trace.js';
 import type { AppOptions } from './contract.js';
 import type { Dispatcher, Method } from './dispatch/dispatcher.js';
@@ -18,6 +21,8 @@ import { type Exchange, MODERN_VERSION, type Origin } from './dispatch/exchange.
 export interface ServerParts {
   dispatcher: Dispatcher;
   store: Store;
+  budget: Budget;
+  limits: ResolvedLimits;
   options: AppOptions;
   capabilities: ServerCapabilities;
 }
@@ -37,13 +42,10 @@ export const featuresOf = (capabilities: ServerCapabilities): Feature[] =>
   (Object.keys(METHODS) as Feature[]).filter((feature) => capabilities[feature]);
 
 /** The arguments of the constructor of a `Server` or an `McpServer`. */
-export function serverArguments({
-  options,
-  capabilities,
-}: ServerParts): [{ name: string; version: string }, ServerOptions] {
-  const { name, version, instructions } = options;
+export function serverArguments({ options, capabilities }: ServerParts): [Implementation, ServerOptions] {
+  const { name, version, icons, instructions } = options;
   return [
-    { name, version },
+    { name, version, ...(icons && { icons }) },
     { capabilities, instructions, openTelemetry: isTracing() },
   ];
 }
@@ -56,6 +58,7 @@ export function exchangeOf(server: Server, { mcpReq }: ServerContext, origin: Or
   return {
     caller: origin.caller,
     headers: origin.headers,
+    hold: origin.hold,
     version: negotiated ?? origin.version,
     era: modern ? 'modern' : 'legacy',
     meta: mcpReq._meta,

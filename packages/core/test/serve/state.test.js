@@ -9,33 +9,33 @@ const asJson = (value) => JSON.parse(JSON.stringify(value));
 describe('signed state', () => {
   const { seal, open } = createStateSeal('key'.repeat(11));
 
-  it('opens to what was sealed', () => {
-    const roundTrip = (answers, binding) => {
-      expect(open(seal({ answers }, binding), binding)).to.deep.equal(asJson({ answers }));
+  it('opens to what was sealed', async () => {
+    const roundTrip = async (answers, binding) => {
+      expect(await open(await seal({ answers }, binding), binding)).to.deep.equal(asJson({ answers }));
     };
-    fc.assert(fc.property(fc.dictionary(fc.string(), fc.jsonValue()), fc.jsonValue(), roundTrip), SEEDED);
+    await fc.assert(fc.asyncProperty(fc.dictionary(fc.string(), fc.jsonValue()), fc.jsonValue(), roundTrip), SEEDED);
   });
 
-  it('does not open once any one character has changed', () => {
-    const token = seal({ answers: { name: 'Ann' } }, 'call');
+  it('does not open once any one character has changed', async () => {
+    const token = await seal({ answers: { name: 'Ann' } }, 'call');
     for (let at = 0; at <= token.length; at++) {
       for (const other of ['A', 'B', '.', '=', ''].filter((each) => each !== token.charAt(at))) {
-        expect(open(token.slice(0, at) + other + token.slice(at + 1), 'call')).to.equal(undefined);
+        expect(await open(token.slice(0, at) + other + token.slice(at + 1), 'call')).to.equal(undefined);
       }
     }
   });
 
-  it('does not open under another key, and no two processes share the default', () => {
-    expect(createStateSeal('other'.repeat(7)).open(seal({ answers: {} }, 1), 1)).to.equal(undefined);
-    expect(createStateSeal().open(createStateSeal().seal({ answers: {} }, 1), 1)).to.equal(undefined);
+  it('does not open under another key, and no two processes share the default', async () => {
+    expect(await createStateSeal('other'.repeat(7)).open(await seal({ answers: {} }, 1), 1)).to.equal(undefined);
+    expect(await createStateSeal().open(await createStateSeal().seal({ answers: {} }, 1), 1)).to.equal(undefined);
   });
 
-  it('expires', () => {
+  it('expires', async () => {
     const { now } = Date;
-    const token = seal({ answers: {} }, 1);
+    const token = await seal({ answers: {} }, 1);
     Date.now = () => now() + ANSWER_MS;
     try {
-      expect(open(token, 1)).to.equal(undefined);
+      expect(await open(token, 1)).to.equal(undefined);
     } finally {
       Date.now = now;
     }

@@ -21,7 +21,8 @@ import { asProtocolError, invalidParams, reportFailure } from './failures.js';
 import { createInFlight, type InFlight } from './in-flight.js';
 import { serveRegistry, type ServedRegistry } from './served-registry.js';
 import { createPipeline } from './pipeline.js';
-import type { Policy } from './round.js';
+import type { Policy } from './call.js';
+import { createBoundary } from './boundary.js';
 
 const MAX_COMPLETIONS = 100;
 
@@ -93,10 +94,14 @@ export function createDispatcher(
 
   /** For the user's code that runs outside a call: `visible` and completions. */
   function inContext<T>(exchange: Exchange, work: (context: RoundContext) => Awaitable<T>): Promise<T> {
-    const context = new RoundContext(exchange);
-    const abort = (reason: unknown): void => RoundContext.abort(context, reason);
-    exchange.signal?.addEventListener('abort', () => abort(exchange.signal?.reason));
-    return inFlight.track(Promise.resolve(withinTime(work(context), limits.timeoutMs, abort)));
+    const { caller, signal } = exchange;
+    const context = new RoundContext(exchange, policy);
+    const inside = createBoundary({ caller });
+    const abort = (reason: unknown): void => inside(() => RoundContext.abort(context, reason));
+    signal?.addEventListener('abort', () => abort(signal.reason));
+    const working = inside(() => work(context));
+    const inTime = Promise.resolve(withinTime(working, limits.timeoutMs, abort));
+    return inFlight.track(inTime.finally(() => RoundContext.end(context)));
   }
   const access: Dispatcher['access'] = (entry, exchange) =>
     inContext(exchange, (context) => accessTo(entry, exchange.caller, context, visible));
@@ -120,7 +125,9 @@ export function createDispatcher(
       const unknown = (): ReturnType<typeof unknownInnerTool> =>
         inner ? unknownInnerTool(name) : notFound('Tool', name);
       if (!tool) return absent('tool', name, exchange, unknown);
-      return pipeline({ entry: tool, arguments: args, open, accept: () => tool.accept(args) }, exchange, unknown);
+      const accept = (): ReturnType<typeof tool.accept> =>
+        tool.accept(args, { isOwner: exchange.caller.local === true });
+      return pipeline({ entry: tool, arguments: args, open, inner, accept }, exchange, unknown);
     },
     'resources/list': async (_, exchange) => ({
       resources: (await resources(exchange)).filter((resource) => !isTemplate(resource)),
@@ -175,6 +182,9 @@ export function createDispatcher(
     },
     async answer(method, params, exchange) {
       if (!isReady) await ready(exchange);
+      // Every list is sent whole, so no cursor has come from here.
+      if (method.endsWith('/list') && (params as { cursor?: unknown } | undefined)?.cursor)
+        throw invalidParams('Invalid cursor: this server sends each list whole.');
       return handlers[method](params as never, exchange);
     },
     access,

@@ -1,5 +1,8 @@
 import type { ClientCapabilities, InputRequest, LoggingLevel } from '@modelcontextprotocol/server';
 import type { Caller } from '../access/caller.js';
+import type { Awaitable } from '../../api/json.js';
+import type { RoundState } from '../questions/state.js';
+import type { Hold } from '../limits/hold.js';
 import type { Era } from '../../call/registry.js';
 
 /** The first revision of the `modern` era. Revisions are dates, so they compare as text. */
@@ -12,6 +15,8 @@ export interface Origin {
   headers?(this: void): Headers;
   /** The revision that the request names, where no handshake has settled one. */
   version?: string;
+  /** What the request has taken from the budget. */
+  hold?: Hold;
 }
 
 /** The way back to the client during a request. */
@@ -23,10 +28,13 @@ export interface Channel {
   ask(question: InputRequest, options: { timeout: number; signal?: AbortSignal }): Promise<unknown>;
 }
 
-/** What a `modern` client sends when it repeats a request with answers. */
+/** What a round starts from, after an earlier one has ended with questions. */
 export interface Retry {
   responses?: Record<string, unknown>;
+  /** The signed state, as a `modern` client sends it back. */
   state?: unknown;
+  /** The state itself, where it never left the server. */
+  opened?: RoundState;
 }
 
 /** One request, whichever transport and whichever line of the SDK carried it. */
@@ -35,7 +43,12 @@ export interface Exchange extends Origin {
   meta?: Record<string, unknown>;
   signal?: AbortSignal;
   capabilities?: ClientCapabilities;
+  /** None for a call from code. */
   channel?: Channel;
+  /** Answers a confirmation, for a call from code. */
+  confirm?(this: void, question: string): Awaitable<boolean>;
+  /** Its caller cannot come back for more, so it gets no task and no parts. */
+  inFull?: boolean;
   retry?: Retry;
   /** The last progress that was reported. */
   progress?: number;

@@ -4,8 +4,8 @@ import { type Awaitable, isRecord } from '../../api/json.js';
 type Call = Parameters<Middleware>[0];
 type Result = Awaited<ReturnType<Middleware>>;
 
-/** A method that asks a question never returns, but a middleware's `finally` has to run. */
-function untilAborted(invoke: () => Awaitable<Result>, signal: AbortSignal): Promise<Result> {
+/** Rejects when the signal aborts, even if `invoke` never settles. */
+export function untilAborted<T>(invoke: () => Awaitable<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     signal.addEventListener('abort', abort);
@@ -23,6 +23,7 @@ export function throughMiddleware(
 ): Promise<Result> {
   async function from(position: number): Promise<Result> {
     const middleware = chain[position];
+    // A method that asks a question never returns, but a middleware's `finally` has to run.
     if (!middleware) return untilAborted(invoke, call.context.signal);
     const result = await middleware(call, () => from(position + 1));
     if (isRecord(result)) return result;

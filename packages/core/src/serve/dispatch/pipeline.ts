@@ -1,52 +1,14 @@
-import {
-  type CallToolResult,
-  type InputRequest,
-  type InputRequiredResult,
-  MissingRequiredClientCapabilityError,
-} from '@modelcontextprotocol/server';
+import type { CallToolResult, InputRequiredResult } from '@modelcontextprotocol/server';
 import { checkResultSize } from '../limits/result-size.js';
 import { logFailure } from '../telemetry/failure-log.js';
-import { missingCapability } from '../questions/capabilities.js';
-import { ANSWER_MS } from '../questions/state.js';
+import { askConfirmer, askLegacyClient } from '../questions/ask-client.js';
+import { requireCapabilities } from '../questions/capabilities.js';
+import type { Call, McpResult, Policy } from './call.js';
 import type { Exchange } from './exchange.js';
-import { asProtocolError, errorResult, isInstance, reportFailure, ProtocolFault, Refusal } from './failures.js';
+import { asProtocolError, errorResult, isInstance, reportFailure, ProtocolFault } from './failures.js';
 import type { InFlight } from './in-flight.js';
-import { type Call, Denied, type McpResult, type Policy, runRound } from './round.js';
-
-/** Before this revision, clients do not read `structuredContent`. */
-const STRUCTURED_SINCE = '2025-06-18';
-
-function requireCapabilities(questions: InputRequest[], { capabilities, era, channel }: Exchange): void {
-  const missing = questions.map((question) => missingCapability(question, capabilities)).filter(Boolean);
-  if (missing.length === 0) return;
-  const requiredCapabilities = Object.assign({}, ...missing);
-  const names = Object.keys(requiredCapabilities).join(' and ');
-  const message = `This call needs the client's ${names} capability, which the client has not declared.`;
-  if (era === 'modern' && channel) {
-    throw new ProtocolFault(new MissingRequiredClientCapabilityError({ requiredCapabilities }, message));
-  }
-  const stateless = channel && !capabilities ? ' Over HTTP, a 2025 client can be asked only with legacySessions.' : '';
-  throw new Refusal('missing-capability', message + stateless);
-}
-
-async function askLegacyClient(
-  questions: Record<string, InputRequest>,
-  { channel, signal }: Exchange,
-): Promise<Record<string, unknown>> {
-  const ask = async ([key, question]: [string, InputRequest]): Promise<[string, unknown]> => [
-    key,
-    await channel!.ask(question, { timeout: ANSWER_MS, signal }).catch(() => {
-      throw new Refusal('question-failed', `The call stopped: the client gave no answer to ${question.method}.`);
-    }),
-  ];
-  return Object.fromEntries(await Promise.all(Object.entries(questions).map(ask)));
-}
-
-function readableBy({ version = '' }: Exchange, result: McpResult): McpResult {
-  const { content, structuredContent } = result as CallToolResult;
-  if (version >= STRUCTURED_SINCE || structuredContent === undefined || content?.length) return result;
-  return { ...result, content: [{ type: 'text', text: JSON.stringify(structuredContent) }] };
-}
+import { readableBy } from './readable.js';
+import { bindingOf, Denied, runRound } from './round.js';
 
 /**
  * The one way that a tool, a resource or a prompt is run. `unknown` gives the answer for an entry that the caller may
@@ -62,6 +24,7 @@ export type Pipeline = (
 export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
   return async (call, exchange, unknown, errorData) => {
     const subject = { kind: call.entry.kind, name: call.entry.name, caller: exchange.caller };
+    let abandoned: (() => void) | undefined;
     try {
       let retry = exchange.era === 'modern' ? exchange.retry : undefined;
       for (;;) {
@@ -71,19 +34,27 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
           const result = readableBy(exchange, outcome.result);
           checkResultSize(result, policy.limits);
           if ('isError' in result && result.isError) logFailure({ ...subject, event: 'tool-error' });
-          return result;
+          const sent = call.cut ? call.cut(result as CallToolResult, exchange) : result;
+          return sent instanceof Promise ? await inFlight.track(sent) : sent;
         }
         const { questions, state } = outcome;
-        requireCapabilities(Object.values(questions), exchange);
+        ({ abandoned } = outcome);
+        if (exchange.confirm && state.confirmation?.given === false) {
+          retry = { opened: state, responses: await askConfirmer(questions, exchange) };
+          continue;
+        }
+        requireCapabilities(questions, exchange);
         checkResultSize(questions, policy.limits);
         if (exchange.era === 'modern') {
-          return { resultType: 'input_required', inputRequests: questions, requestState: state };
+          const requestState = await inFlight.track(policy.seal.seal(state, bindingOf(call, exchange)));
+          return { resultType: 'input_required', inputRequests: questions, requestState };
         }
-        retry = { state, responses: await askLegacyClient(questions, exchange) };
+        retry = { opened: state, responses: await askLegacyClient(questions, exchange) };
+        abandoned = undefined;
       }
     } catch (error) {
-      if (exchange.signal?.aborted) throw exchange.signal.reason;
-
+      abandoned?.();
+      exchange.signal?.throwIfAborted();
       if (isInstance(error, Denied)) {
         logFailure({ ...subject, event: 'access-denied' });
         return unknown();

@@ -1,58 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import type { CallToolResult, GetPromptResult, InputRequest, ReadResourceResult } from '@modelcontextprotocol/server';
-import { accessTo, type GuardedEntry } from '../access/visibility.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { accessTo } from '../access/visibility.js';
 import type { AcceptedCall, ToolOperation } from '../../call/registry.js';
-import type { ServeOptions } from '../../api/options/options.js';
 import { checkArgumentDepth } from '../limits/depth.js';
-import type { ResolvedLimits } from '../limits/limits.js';
-import type { RateLimit } from '../limits/rate.js';
 import { withinTime } from '../limits/time.js';
 import type { Awaitable } from '../../api/json.js';
 import { forgetJson } from '../../call/results/known-json.js';
-import type { Store } from '../../api/store.js';
-import { missingCapability } from '../questions/capabilities.js';
-import { CONFIRM_KEY, confirmQuestion, redeem } from '../questions/confirmation.js';
-import { createInterview } from '../questions/interview.js';
-import type { RoundState, StateSeal } from '../questions/state.js';
+import { CONFIRM_KEY, confirmQuestion, mustAsk, redeem } from '../questions/confirmation.js';
+import { createInterview, never } from '../questions/interview.js';
+import type { RoundState } from '../questions/state.js';
 import { createBoundary } from './boundary.js';
+import type { Answers, Call, McpResult, Policy, Questions, Relay } from './call.js';
 import { type Ask, RoundContext } from './context.js';
 import type { Exchange, Retry } from './exchange.js';
-import { type FailureRules, invalidParams, ProtocolFault, Refusal } from './failures.js';
+import { invalidParams, ProtocolFault } from './failures.js';
 import { throughMiddleware } from './middleware.js';
-
-export type McpResult = CallToolResult | ReadResourceResult | GetPromptResult;
-
-/** The rules that every call of one application goes through. */
-export interface Policy extends FailureRules, Pick<ServeOptions, 'middleware' | 'visible'> {
-  limits: ResolvedLimits;
-  store: Store;
-  rate: RateLimit | undefined;
-  seal: StateSeal;
-}
-
-/** A request for one tool, resource or prompt that exists. */
-export interface Call {
-  entry: GuardedEntry & Pick<ToolOperation, 'confirm' | 'timeoutMs'>;
-  arguments: Record<string, unknown>;
-  /** No rule hides it. */
-  open?: boolean;
-  accept(): Awaitable<AcceptedCall<McpResult>>;
-}
 
 /** The caller may not use the entry. It is answered as if there were none. */
 export class Denied extends Error {}
 
-export type Outcome = { result: McpResult } | { questions: Record<string, InputRequest>; state: string };
+export type Outcome = { result: McpResult } | { questions: Questions; state: RoundState; abandoned?(this: void): void };
 
-const bindingOf = ({ entry, arguments: args }: Call, { caller }: Exchange): unknown => [
+/** All that must be the same in the next round for its state to hold. */
+export const bindingOf = ({ entry, arguments: args }: Call, { caller }: Exchange): unknown => [
   caller.id,
   entry.kind,
   entry.name,
   args,
 ];
 
-function openState(policy: Policy, call: Call, exchange: Exchange, token: unknown): RoundState {
-  const state = policy.seal.open(token, bindingOf(call, exchange));
+async function openState(policy: Policy, call: Call, exchange: Exchange, token: unknown): Promise<RoundState> {
+  const state = await policy.seal.open(token, bindingOf(call, exchange));
   if (state) return state;
   throw new ProtocolFault(invalidParams('Invalid or expired requestState', { reason: 'invalid_request_state' }));
 }
@@ -65,83 +43,108 @@ function changeable(result: McpResult): McpResult {
 /** Runs a call until it has a result or a question, fails, is cancelled or runs out of time. */
 export function runRound(policy: Policy, call: Call, exchange: Exchange, retry?: Retry): Promise<Outcome> {
   const { entry } = call;
+  const { kind, name } = entry;
   const { caller, signal } = exchange;
+  const { limits } = policy;
+  const inside = createBoundary({ kind, name, caller });
   let settle!: { resolve(this: void, outcome: Outcome): void; reject(this: void, error: unknown): void };
   const ended = new Promise<Outcome>((resolve, reject) => (settle = { resolve, reject }));
-  let answers: Record<string, unknown> | undefined;
+  let answers: Answers | undefined;
   let interview: Ask | undefined;
-  let isOver = false;
+  let running: Awaitable<McpResult> | undefined;
 
-  const { kind, name } = entry;
-  const inside = createBoundary({ kind, name, caller });
-
+  const fail = (error: unknown): void => {
+    RoundContext.end(context);
+    settle.reject(error);
+  };
   // The method's listeners run now, and what they throw is this call's.
   const abort = (reason: unknown): void => inside(() => RoundContext.abort(context, reason));
   const stop = (reason: unknown): void => {
     settle.reject(reason);
     abort(reason);
   };
-  const askClient = (questions: Record<string, InputRequest>, used: Record<string, unknown>, given = true): void => {
-    const confirmation = entry.confirm === undefined ? undefined : { ticket: randomUUID(), given };
-    settle.resolve({ questions, state: policy.seal.seal({ answers: used, confirmation }, bindingOf(call, exchange)) });
+  const askClient = (questions: Questions, state: RoundState, abandoned?: () => void): Promise<never> => {
+    const confirmation = entry.confirm === undefined ? undefined : { ticket: randomUUID(), given: Boolean(answers) };
+    settle.resolve({ questions, state: { ...state, confirmation }, abandoned });
     abort(new DOMException('A question ended this round of the call.', 'AbortError'));
+    return never();
   };
-  const context = new RoundContext(exchange, (question, key) => {
+  const context = new RoundContext(exchange, policy, (question, key) => {
     // Until then the state is unchecked and the person has not confirmed, which a new state would claim.
     if (!answers) return Promise.reject(new Error('A question cannot be asked before the call has been accepted.'));
-    interview ??= createInterview({ answers, onUnanswered: askClient, onFault: stop });
+    interview ??= createInterview({
+      answers,
+      onUnanswered: (questions, used) => askClient(questions, { answers: used }),
+      onFault: stop,
+    });
     return interview(question, key);
   });
 
-  async function confirm(accepted: AcceptedCall<McpResult>, state: RoundState | undefined): Promise<boolean> {
-    if (await redeem(state?.confirmation, retry?.responses?.[CONFIRM_KEY], policy.store)) return true;
+  /** Resolves if the method may run. Otherwise the round ends, with a refusal or with the question. */
+  async function confirm(accepted: AcceptedCall<McpResult>, state: RoundState | undefined): Promise<void> {
+    if (await redeem(state?.confirmation, retry?.responses?.[CONFIRM_KEY], policy.store)) return;
     const question = confirmQuestion(entry as ToolOperation, accepted.arguments);
-    if (missingCapability(question, exchange.capabilities)) {
-      const message = 'The tool did not run: the user must confirm it, and this client cannot be asked.';
-      throw new Refusal('confirmation-refused', message);
-    }
-    askClient({ [CONFIRM_KEY]: question }, {}, false);
-    return false;
+    const trustsClient = policy.confirmFallback === 'client' && !call.inner;
+    if (mustAsk(question, exchange, trustsClient)) await askClient({ [CONFIRM_KEY]: question }, { answers: {} });
   }
 
   async function run(): Promise<void> {
-    if (!call.open && (await accessTo(entry, caller, context, policy.visible)) !== 'allowed') throw new Denied();
+    if (!call.open) {
+      const access = accessTo(entry, caller, context, policy.visible);
+      // A tool's own time limit may be an hour, which is not meant for `visible`.
+      if ((await (entry.timeoutMs ? withinTime(access, limits.timeoutMs, stop) : access)) !== 'allowed')
+        throw new Denied();
+    }
     if (policy.rate) await policy.rate(caller);
-    checkArgumentDepth(call.arguments, policy.limits);
-    const state = retry?.state === undefined ? undefined : openState(policy, call, exchange, retry.state);
+    checkArgumentDepth(call.arguments, limits);
+    const state = retry?.state === undefined ? retry?.opened : await openState(policy, call, exchange, retry.state);
     const accepted = await call.accept();
     // JSON that was sent as text has been unpacked by now.
-    if (accepted.arguments !== call.arguments) checkArgumentDepth(accepted.arguments, policy.limits);
-    if (entry.confirm !== undefined && !(await confirm(accepted, state))) return;
+    if (accepted.arguments !== call.arguments) checkArgumentDepth(accepted.arguments, limits);
+    if (entry.confirm !== undefined) await confirm(accepted, state);
     // What came with the confirmation answers nothing that the method asks.
-    answers = state?.confirmation?.given === false ? {} : { ...retry?.responses, ...state?.answers };
+    const given = (answers = state?.confirmation?.given === false ? {} : { ...retry?.responses, ...state?.answers });
+    RoundContext.offerRelay(context, (): Relay => ({
+      exchange,
+      meta: exchange.meta,
+      capabilities: exchange.capabilities,
+      answers: given,
+      resumed: state?.note === undefined ? undefined : { note: state.note, answers: given },
+      pause: (questions, note, abandoned) => askClient(questions, { answers: {}, note }, abandoned),
+    }));
     const invoke = (): Awaitable<McpResult> => {
       if (signal?.aborted) cancel();
       RoundContext.throwIfAborted(context);
-      return accepted.run(context, exchange.era);
+      return (running = accepted.run(context, exchange.era));
     };
+    const middleware = call.startsTask ? undefined : policy.middleware;
     const result = await inside(() =>
-      policy.middleware?.length
-        ? throughMiddleware(policy.middleware, { kind, name, arguments: accepted.arguments, context }, invoke).then(
-            changeable,
-          )
+      middleware?.length
+        ? throughMiddleware(middleware, { kind, name, arguments: accepted.arguments, context }, invoke).then(changeable)
         : invoke(),
     );
-    isOver = true;
-    settle.resolve({ result });
+    RoundContext.end(context);
+    settle.resolve({ result: accepted.finish ? await accepted.finish(result, exchange.era) : result });
   }
 
-  const cancel = (): void => stop(new DOMException('The caller cancelled the call.', 'AbortError'));
+  /** A method that ignores its signal goes on holding its arguments, so they stay in the budget. */
+  const abandon = (reason: unknown): void => {
+    if (running instanceof Promise && !RoundContext.hasEnded(context)) exchange.hold?.lingerFor(running);
+    stop(reason);
+  };
+  const cancel = (): void => abandon(new DOMException('The caller cancelled the call.', 'AbortError'));
   const started = performance.now();
   // No timer can fire until the microtasks have run, so a round that has ended by then needs none, and no listener.
   process.nextTick(() => {
-    if (isOver) return;
+    if (RoundContext.hasEnded(context)) return;
     if (signal?.aborted) return cancel();
     signal?.addEventListener('abort', cancel);
-    const timeoutMs = entry.timeoutMs ?? policy.limits.timeoutMs;
-    void (withinTime(ended, timeoutMs, stop, performance.now() - started) as Promise<Outcome>).catch(() => {});
+    // The signal that is given to `app.call` may outlive many calls.
+    const forget = (): void => signal?.removeEventListener('abort', cancel);
+    const timeoutMs = entry.timeoutMs ?? limits.timeoutMs;
+    void (withinTime(ended, timeoutMs, abandon, performance.now() - started) as Promise<Outcome>).then(forget, forget);
   });
   if (signal?.aborted) cancel();
-  else inside(run).catch(settle.reject);
+  else inside(run).catch(fail);
   return ended;
 }

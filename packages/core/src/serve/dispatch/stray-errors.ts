@@ -1,10 +1,11 @@
 // A stray error is one that no `await` catches: a rejection that nobody handles, or a throw in a timer or a listener.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { logFailure } from '../telemetry/failure-log.js';
+import { exitSoon } from './exit.js';
 import type { Subject } from './failures.js';
 
 /** Says which call started the code that is running. Unused until it is needed, since it slows every promise. */
-const currentCall = new AsyncLocalStorage<Subject>();
+const currentCall = new AsyncLocalStorage<Partial<Subject>>();
 const closers = new Set<{ close(this: void): Promise<void> }>();
 let isExiting = false;
 
@@ -19,9 +20,7 @@ function onException(error: unknown): void {
   // Nothing says what state the rest of the process is in, so it ends, as it would have without us.
   isExiting = true;
   process.exitCode = 1;
-  void Promise.allSettled(Array.from(closers, async ({ close }) => close())).then(() =>
-    process.stderr.write('', () => process.exit(1)),
-  );
+  void Promise.allSettled(Array.from(closers, async ({ close }) => close())).then(() => exitSoon(1));
 }
 
 /**
@@ -39,5 +38,5 @@ export function outliveStrayErrors(close: () => Promise<void>): () => void {
 }
 
 /** Runs `work` so that a stray error of anything that it starts is known to be this call's. */
-export const onBehalfOf = <T>(subject: Subject, work: () => T): T =>
+export const onBehalfOf = <T>(subject: Partial<Subject>, work: () => T): T =>
   closers.size > 0 ? currentCall.run(subject, work) : work();

@@ -2,6 +2,8 @@ import type { InputRequest } from '@modelcontextprotocol/server';
 import type { ToolOperation } from '../../call/registry.js';
 import { isRecord } from '../../api/json.js';
 import type { Store } from '../../api/store.js';
+import type { Exchange } from '../dispatch/exchange.js';
+import { missingCapability } from './capabilities.js';
 import { Refusal } from '../dispatch/failures.js';
 import { ANSWER_MS, type RoundState } from './state.js';
 
@@ -39,6 +41,14 @@ export function confirmQuestion(tool: ToolOperation, args: Record<string, unknow
     required: ['confirm'],
   };
   return { method: 'elicitation/create', params: { mode: 'form', message, requestedSchema } };
+}
+
+/** Whether to put the question. `false` leaves it to a client that is trusted to have asked. Throws `Refusal`. */
+export function mustAsk(question: InputRequest, exchange: Exchange, trustsClient: boolean): boolean {
+  if (exchange.confirm || !missingCapability(question, exchange.capabilities)) return true;
+  if (trustsClient && exchange.channel) return false;
+  const message = 'The tool did not run: the user must confirm it, and this client cannot be asked.';
+  throw new Refusal('confirmation-refused', message);
 }
 
 const isYes = (answer: unknown): boolean =>

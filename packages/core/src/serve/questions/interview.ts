@@ -7,26 +7,20 @@ export interface InterviewOptions {
   /** By key: those of earlier rounds, and those that came with this one. */
   answers: Record<string, unknown>;
   /** Ends the round with these questions. `used` holds the answers to carry into the next. */
-  onUnanswered(this: void, questions: Record<string, InputRequest>, used: Record<string, unknown>): void;
+  onUnanswered(this: void, questions: Record<string, InputRequest>, used: Record<string, unknown>): unknown;
   /** Ends the round with an error that the method cannot catch. */
   onFault(this: void, fault: unknown): void;
 }
 
-// A new one each time: a shared promise would keep every abandoned method alive.
-const never = (): Promise<never> => new Promise(() => {});
+/** A promise that never settles. It is a new one each time: a shared one would keep every abandoned method alive. */
+export const never = (): Promise<never> => new Promise(() => {});
 
 /** The questions of one round. */
 export function createInterview({ answers, onUnanswered, onFault }: InterviewOptions): Ask {
   const unanswered = new Map<string, InputRequest>();
   const used = new Map<string, unknown>();
 
-  function endRound(): void {
-    try {
-      onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used));
-    } catch (error) {
-      onFault(error);
-    }
-  }
+  const endRound = (): unknown => onUnanswered(Object.fromEntries(unanswered), Object.fromEntries(used));
 
   return async (question, key = String(unanswered.size + used.size)) => {
     if (unanswered.has(key) || used.has(key)) {
