@@ -1,7 +1,12 @@
-import { isProjectError, type Problem, ProjectError } from '../api/errors/problem.js';
+import { providerOf } from '../api/auth-provider.js';
+import type { Problem } from '../api/errors/problem.js';
+import { problemsOf, refuse } from './start-checks.js';
 import type { CompletionEntry, OpenCatalog } from '../catalog/catalog.js';
+import { clientErrorOf, loadRuntimes } from '../catalog/runtimes.js';
+import type { Target } from './routes/target.js';
 import { lazy } from './awaitable.js';
 import { unreadableRegistries } from './check-libraries.js';
+import { toPlain } from './results/plain.js';
 import { createPrompt } from './prompt.js';
 import type { PromptOperation, Registry, ResourceOperation } from './registry.js';
 import { createResource } from './resource.js';
@@ -12,6 +17,12 @@ import { isTemplate, uriMatcher } from './uri-template.js';
 export interface CatalogRegistry extends Registry {
   /** Throws the start-up errors of serving. */
   check(): Promise<void>;
+  /** Throws those of them that need no application and no service. */
+  checkDescription(): Promise<void>;
+  /** What serving would say for lack of options that code may still give. Makes no application and no service. */
+  unsupplied(): Promise<Problem[]>;
+  /** The application behind `routes`. Throws a `ProjectError` if that names none. */
+  application(this: void): Promise<Target>;
   close(): Promise<void>;
 }
 
@@ -44,11 +55,32 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
   );
   const direct = entries.filter((entry) => !(entry.kind === 'tool' && entry.route));
   const hasRoutes = direct.length < entries.length;
+  const served = [...new Set(direct.filter((entry) => !entry.static).map((entry) => entry.class))];
+  const checkRoutes = async (): Promise<unknown> =>
+    (await import('./routes/check-options.js')).checkRoutesOptions(options.routes, catalog);
+  const descriptionProblems = async (): Promise<Problem[]> => [
+    ...unreadableRegistries(catalog),
+    ...(await problemsOf([
+      ...[...tools.values()].flatMap((tool) => tool.check ?? []),
+      ...(hasRoutes && options.routes ? [checkRoutes] : []),
+    ])),
+  ];
+  providerOf(options.auth)?.useApplication(
+    options.routes &&
+      (async (request) => {
+        const target = await environment.application();
+        const { sendPlainRequest } = await import('./routes/plain-request.js');
+        return sendPlainRequest({ ...(await target.connect()), name: target.name }, options.routes!, request);
+      }),
+  );
 
   return {
     tools,
     prompts,
     resources,
+    plain: (value) => toPlain(environment.classFacts, value),
+    application: environment.application,
+    clientError: (error) => clientErrorOf(catalog, error),
     findResource(uri) {
       const fixed = isTemplate(uri) ? undefined : resources.get(uri);
       if (fixed) return { resource: fixed, variables: {} };
@@ -58,24 +90,25 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
       }
       return undefined;
     },
+    checkDescription: async () => refuse(await descriptionProblems()),
+    unsupplied: () =>
+      problemsOf([
+        ...(hasRoutes && !options.routes ? [checkRoutes] : []),
+        ...served.map((index) => () => environment.instances.checkSupply(index)),
+      ]),
     async check() {
-      const problems: Problem[] = unreadableRegistries(catalog);
-      const served = new Set(direct.filter((entry) => !entry.static).map((entry) => entry.class));
-      const checks = [
-        ...[...tools.values()].flatMap((tool) => tool.check ?? []),
+      await loadRuntimes(catalog, { frameworks: false });
+      const described = await descriptionProblems();
+      const running = await problemsOf([
+        ...(options.routes?.app ? [environment.application] : []),
         ...(hasRoutes ? [async () => (await environment.routeCaller()).check()] : []),
-        ...[...served].map((index) => async () => environment.instances.check(index)),
-      ];
-      for (const check of checks) {
-        await check().catch((error: unknown) => {
-          if (!isProjectError(error)) throw error;
-          problems.push(...error.problems);
-        });
-      }
-      if (problems.length > 0) throw new ProjectError(problems);
+        ...served.map((index) => () => environment.instances.check(index)),
+      ]);
+      refuse([...described, ...running]);
     },
     async close() {
       if (hasRoutes) await (await environment.routeCaller()).close();
+      await environment.close();
     },
   };
 }

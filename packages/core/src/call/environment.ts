@@ -4,6 +4,7 @@ import type { Entry, OpenCatalog } from '../catalog/catalog.js';
 import { withOverrides } from '../catalog/overrides.js';
 import type { Awaitable, JsonSchema } from '../api/json.js';
 import type { RouteCaller } from './routes/caller.js';
+import type { Target } from './routes/target.js';
 import { argumentList, type Bind, createBinder } from './arguments/binder.js';
 import { createPublisher } from './arguments/publisher.js';
 import { andThen, once } from './awaitable.js';
@@ -14,10 +15,11 @@ import { createSerialiser } from './results/serialiser.js';
 import type { ResultEnvironment } from './results/tool-result.js';
 import { createClassFacts } from './class-facts.js';
 
-export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits'>;
+export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits' | 'auth'>;
 
 /** What all the operations of one registry share. */
 export interface CallEnvironment extends ResultEnvironment {
+  options: RegistryOptions;
   instances: Instances;
   binder(entry: Entry): Awaitable<Bind>;
   publishArguments(entry: Entry): JsonSchema;
@@ -25,6 +27,10 @@ export interface CallEnvironment extends ResultEnvironment {
   /** Calls the method, and gives its awaited result. */
   invoke(entry: Entry, values: unknown[], context: CallContext): unknown;
   routeCaller(): Awaitable<RouteCaller>;
+  /** The application behind `routes`. The first call makes it. */
+  application(this: void): Promise<Target>;
+  /** Closes the application, if it was opened. */
+  close(): Promise<void>;
 }
 
 /** Whether a method may report progress, log or ask. */
@@ -32,8 +38,25 @@ export const talks = (entry: Entry): boolean => entry.parameters.some(({ from })
 
 export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOptions): CallEnvironment {
   const classFacts = createClassFacts(catalog);
-  const instances = createInstances(catalog, options);
+  let opening: Promise<Target> | undefined;
+  const open = async (): Promise<Target> => {
+    const [{ openTarget }, { checkRoutesOptions }] = await Promise.all([
+      import('./routes/target.js'),
+      import('./routes/check-options.js'),
+    ]);
+    return openTarget(catalog, checkRoutesOptions(options.routes, catalog));
+  };
+  const application = (): Promise<Target> => (opening ??= open());
+  const instances = createInstances(catalog, options, application);
+  const instanceFor = (entry: Entry, context: CallContext): Awaitable<object> => {
+    const instance = instances.get(entry.class, context);
+    // An instance that comes after the call's deadline must not run the method.
+    return instance instanceof Promise ? instance.finally(() => context.signal.throwIfAborted()) : instance;
+  };
   return {
+    options,
+    application,
+    close: async () => (await opening?.catch(() => undefined))?.close(),
     classFacts,
     instances,
     serialiser: createSerialiser(classFacts),
@@ -45,7 +68,7 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
       return entry.kind === 'completion' ? record : withOverrides(record, entry.kind, entry.overrides);
     },
     invoke: (entry, values, context) =>
-      andThen(entry.static ? catalog.classes[entry.class]! : instances.get(entry.class, context), (instance) => {
+      andThen(entry.static ? catalog.classes[entry.class]! : instanceFor(entry, context), (instance) => {
         const method = (instance as Record<string, unknown>)[entry.method];
         if (typeof method !== 'function') throw new TypeError(`The instance for ${entry.label} has no such method.`);
         const returned: unknown = Reflect.apply(method, instance, argumentList(entry.parameters, values, context));

@@ -1,5 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Location } from '../api/errors/problem.js';
+import type { InternalRuntime } from '../api/internal-runtime.js';
 import type { Class } from '../api/json.js';
 import type { Libraries } from './libraries.js';
 import type { Overrides } from './overrides.js';
@@ -9,7 +10,7 @@ import type { KnownRoute } from './route.js';
 import { dereference, type Field, type ObjectShape, type Shape, type TypeTable } from './shape.js';
 
 /** The format of `CatalogData`. Users store it, so a change needs a new number and a reader for the old ones. */
-export const CATALOG_FORMAT = 1;
+export const CATALOG_FORMAT = 2;
 
 interface MethodEntry {
   /** The served class: its place in `classes`. */
@@ -78,6 +79,14 @@ export interface CatalogData {
   types: (ObjectShape | Shape)[];
   entries: Entry[];
   routes: KnownRoute[];
+  /** The built-in integrations that are loaded only for a project that has their library, as this one has. */
+  integrations?: string[];
+}
+
+/** A runtime, with the id of its plugin or integration. */
+export interface NamedRuntime {
+  id: string;
+  runtime: InternalRuntime;
 }
 
 /** All that the describe half hands to the run half. */
@@ -86,6 +95,10 @@ export interface OpenCatalog {
   /** In step with `data.classes`. */
   classes: Class[];
   libraries: Libraries;
+  /** Those of the project's plugins. `runtimesOf` adds the built-in ones. */
+  runtimes?: NamedRuntime[];
+  /** The format of the built catalog that this was opened from. */
+  format?: number;
   /** For errors, in step with `data.classes` and `data.entries`. A built catalog has none: an edit would outdate it. */
   locations?: Record<'classes' | 'entries', (Location | undefined)[]>;
 }

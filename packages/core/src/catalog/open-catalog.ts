@@ -6,12 +6,15 @@ import type { Class } from '../api/json.js';
 import type { Libraries } from './libraries.js';
 import { follow, type Step } from './class-path.js';
 import { classDigest, fixedOptions } from './digest.js';
+import { runtimeOfModule } from './plugin-runtime.js';
 
 /** What the module that `class2mcp build` writes exports. */
 export interface BuiltCatalog extends Catalog {
   /** In step with `data.classes`. A class that is not exported is the way to it from an earlier one. */
   classes: (Class | [from: number, step: Step])[];
   libraries: Libraries;
+  /** The module of each plugin's runtime, by the plugin's id. Format 1 has none. */
+  runtimes?: Record<string, unknown>;
   /** `CatalogData`, as JSON: parsing it is quicker than running it as code. */
   data: string;
 }
@@ -62,7 +65,8 @@ function parse(catalog: Catalog): CatalogData {
     });
   }
   try {
-    if (catalog.format === CATALOG_FORMAT) return JSON.parse((catalog as BuiltCatalog).data);
+    // Format 2 only adds to format 1.
+    if (catalog.format >= 1) return JSON.parse((catalog as BuiltCatalog).data);
   } catch {
     // Said below.
   }
@@ -76,7 +80,7 @@ function parse(catalog: Catalog): CatalogData {
 /** Opens a built catalog, if it still matches its classes and these options. */
 export function openCatalog(catalog: Catalog, options: McpAppOptions): OpenCatalog {
   const data = parse(catalog);
-  const { classes: references, libraries } = catalog as BuiltCatalog;
+  const { classes: references, libraries, runtimes: modules = {}, format } = catalog as BuiltCatalog;
   const classes: Class[] = [];
   for (const [index, reference] of references.entries()) {
     const found = Array.isArray(reference) ? follow(classes[reference[0]]!, reference[1], libraries) : reference;
@@ -91,5 +95,6 @@ export function openCatalog(catalog: Catalog, options: McpAppOptions): OpenCatal
   const changed = data.classes.filter(({ digest }, index) => digest !== now[index]);
   const problems = [...changed.map(({ name }) => stale(name)), ...changedOptions(data, options)];
   if (problems.length > 0) throw new ProjectError(problems);
-  return { data, classes, libraries };
+  const runtimes = Object.entries(modules).map(([id, module]) => runtimeOfModule(id, module));
+  return { data, classes, libraries, runtimes, format };
 }

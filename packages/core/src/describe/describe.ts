@@ -8,6 +8,7 @@ import { type Described, describeEntry } from './entries/entries.js';
 import { explainEntry, type Explanation } from './entries/explanation.js';
 import { defaultName } from './entries/naming.js';
 import { CONFIG_PLUGIN } from './plugins/config-parser.js';
+import { findIntegrations } from './libraries.js';
 import { createRouteDescriber } from './routes/index.js';
 import { reject, type Selected, selectMethods } from './select/select.js';
 import { readSignature } from './entries/signature.js';
@@ -55,6 +56,7 @@ export async function describe(
   state: DescribeState,
   header: Pick<CatalogData, 'identity' | 'fixed' | 'configured'>,
 ): Promise<Description> {
+  const integrations = findIntegrations([state.root, ...(state.options.scan ?? [])]);
   const routes = createRouteDescriber(state);
   const { candidates, scanned } = await findCandidates(state, routes);
   await routes.read(candidates, scanned);
@@ -87,9 +89,17 @@ export async function describe(
 
   const { listed } = classes;
   const catalog: OpenCatalog = {
-    data: { ...header, classes: classes.entries(), types: shapes.types, entries, routes: known },
+    data: {
+      ...header,
+      classes: classes.entries(),
+      types: shapes.types,
+      entries,
+      routes: known,
+      ...(integrations.length > 0 && { integrations }),
+    },
     classes: listed.map(({ target }) => target),
     libraries: classes.libraries(),
+    runtimes: state.chains.plugins.flatMap(({ runtime }) => runtime ?? []),
     locations: {
       classes: listed.map(({ declared }) => declared.location),
       entries: described.map(({ selected }) => selected.method.location),

@@ -1,7 +1,20 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import type { Libraries } from '../catalog/libraries.js';
-import { LIBRARY_MODULES } from '../catalog/libraries.js';
+import { join } from 'node:path';
+import { type Libraries, libraryModules } from '../catalog/libraries.js';
+import { INTEGRATIONS } from '../integrations/index.js';
+import { foldersUp } from './config/manifest.js';
+
+export const packageName = (specifier: string): string => /^(?:@[^/]+\/)?[^/]+/.exec(specifier)![0];
+
+/** The file that `require` would load for a specifier. */
+export function requiredFile(specifier: string, from: string): string | undefined {
+  try {
+    return createRequire(from).resolve(specifier);
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * The copy of a package that the user's code has loaded: the one that `folders` resolve, or else any other. With
@@ -9,14 +22,8 @@ import { LIBRARY_MODULES } from '../catalog/libraries.js';
  */
 function entryOf(name: string, folders: string[], isNeeded: boolean): string | undefined {
   const { cache } = createRequire(join(folders[0]!, 'package.json'));
-  const resolved = folders.flatMap((folder) => {
-    try {
-      return createRequire(join(folder, 'package.json')).resolve(name);
-    } catch {
-      return [];
-    }
-  });
-  const entry = new RegExp(String.raw`[\\/]node_modules[\\/]${name}[\\/](cjs[\\/])?index\.js$`);
+  const resolved = folders.flatMap((folder) => requiredFile(name, join(folder, 'package.json')) ?? []);
+  const entry = new RegExp(String.raw`[\\/]node_modules[\\/]${name}[\\/](dist[\\/])?(cjs[\\/])?index\.js$`);
   const loaded = resolved.find((file) => file in cache) ?? Object.keys(cache).find((file) => entry.test(file));
   return loaded ?? (isNeeded ? resolved[0] : undefined);
 }
@@ -24,13 +31,21 @@ function entryOf(name: string, folders: string[], isNeeded: boolean): string | u
 /** The user's own libraries. `needed` names those whose decorators the source shows. */
 export function findLibraries(folders: string[], needed: ReadonlySet<string>): Libraries {
   const libraries: Libraries = {};
-  for (const key of ['typedi', 'validator', 'transformer'] as const) {
-    const name = LIBRARY_MODULES[key];
-    const file = entryOf(name, folders, needed.has(name));
-    if (!file) continue;
-    const require = createRequire(file);
-    libraries[key] = require(file);
-    if (key === 'transformer') libraries.transformerStorage = require(join(dirname(file), 'storage.js'));
+  for (const [key, specifiers] of libraryModules()) {
+    const name = packageName(specifiers[0]!);
+    const entry = entryOf(name, folders, needed.has(name));
+    const file = entry && specifiers.map((each) => (each === name ? entry : requiredFile(each, entry))).find(Boolean);
+    if (file) libraries[key] = createRequire(file)(file);
   }
   return libraries;
+}
+
+/** The integrations that only some projects need, and whose packages these folders can import. */
+export function findIntegrations(folders: string[]): string[] {
+  const places = [...new Set(folders.flatMap((folder) => foldersUp(folder)))]
+    .map((folder) => join(folder, 'node_modules'))
+    .filter((folder) => existsSync(folder));
+  const isInstalled = (name: string): boolean => places.some((place) => existsSync(join(place, name)));
+  // One with `modules` is needed when those are loaded.
+  return INTEGRATIONS.filter(({ packages, modules }) => !modules && packages?.some(isInstalled)).map(({ id }) => id);
 }

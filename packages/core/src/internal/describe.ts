@@ -2,10 +2,13 @@
 export type * from '../describe/entries/explanation.js';
 export * from '../describe/load-project.js';
 export { MODULE_HEADER } from '../describe/build/write-module.js';
+export type * from '../api/internal-controllers.js';
+export * from '../api/reflection.js';
+export { joinPaths } from '../api/paths.js';
 export * from '../describe/routes/controllers.js';
 export type * from '../describe/routes/reader.js';
+export * from '../integrations/tsoa/index.js';
 export * from '../integrations/nest/metadata.js';
-export { joinPaths } from '../call/routes/path-pattern.js';
 export {
   readClassRules,
   isKnownToTransformer,

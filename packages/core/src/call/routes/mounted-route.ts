@@ -1,17 +1,15 @@
 import type { Problem } from '../../api/errors/problem.js';
-import type { KnownRoute } from '../../catalog/route.js';
+import { isHostName } from '../../api/paths.js';
+import type { KnownRoute, RouteAddress as Address } from '../../catalog/route.js';
 import { shapeOf } from './path-pattern.js';
 
+export { isHostName };
+
 /** A route as the application serves it: `path` is whole, and `versions` are those that the path does not show. */
-export type MountedRoute = Omit<KnownRoute, 'framework'> & {
+export interface MountedRoute extends KnownRoute {
   /** The headers that choose its version. */
   headers?: Record<string, string>;
-};
-
-type Address = Omit<KnownRoute, 'framework' | 'label'>;
-
-/** As against a pattern, such as `:account.example.com`. */
-export const isHostName = (host: string | undefined): boolean => /^[\w.-]+$/.test(host ?? '');
+}
 
 /** Whether one request could be for either, if their paths allowed it. */
 export function mayCompete(own: Address, other: Address): boolean {

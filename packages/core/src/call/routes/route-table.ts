@@ -1,9 +1,11 @@
+import type { Class } from '../../api/json.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
 import type { KnownRoute, RouteAddress } from '../../catalog/route.js';
 import { covers } from './fill-path.js';
 import type { MountedRoute } from './mounted-route.js';
-import type { NestMountedRoute } from '../../integrations/nest/application.js';
 import { joinPaths, parsePath, shapeOf, variablesOf } from './path-pattern.js';
+
+export type OwnedRoute = MountedRoute & { owner?: Class; method?: string };
 
 /** Where the tools' routes are, in one application. */
 export interface RouteTable {
@@ -30,13 +32,13 @@ function besides(known: MountedRoute[], registered: MountedRoute[]): MountedRout
   );
 }
 
-/** Express and Koa take the first route that matches. `isEarlier` decides between two of one shape. */
+/** Most routers take the first route that matches. `isEarlier` decides between two of one shape. */
 function createShadowFinder(
   known: MountedRoute[],
   registered: MountedRoute[],
   isEarlier: (other: MountedRoute, own: MountedRoute) => boolean,
 ): RouteTable['shadowOf'] {
-  // The last of each, since Nest registers middleware as routes too, and before the controllers.
+  // The last of each, since a framework may register middleware as routes too, and before the controllers.
   const places = new Map(registered.map((route, place) => [keyOf(route), place]));
   return (own) =>
     known.find((other) => {
@@ -62,7 +64,7 @@ function inferPrefix(entries: ToolEntry[], registered: MountedRoute[]): string {
   return shared.size === 1 ? [...shared][0]! : '';
 }
 
-/** With no Nest application to ask, versions are taken to be in the path, and a prefix's last `/v1` to be the default. */
+/** With no host to ask, versions are taken to be in the path, and a prefix's last `/v1` to be the default. */
 function mountUnder(prefix: string, route: KnownRoute): MountedRoute[] {
   const { versions, path, regex, ...rest } = route;
   if (regex) return [{ ...rest, regex, path: path.replace(/^\^/, () => `^${prefix.replace(/\/$/, '')}`) }];
@@ -84,15 +86,15 @@ export function scannedTable(catalog: OpenCatalog, prefix: string | undefined, r
   };
 }
 
-/** From a Nest application, which knows more than the catalog: prefixes, modules, versioning, unscanned controllers. */
-export function nestTable(catalog: OpenCatalog, mounted: NestMountedRoute[], registered: MountedRoute[]): RouteTable {
+/** From a host's own list, which knows more than the catalog: prefixes, modules, versioning, unscanned controllers. */
+export function hostTable(catalog: OpenCatalog, mounted: OwnedRoute[], registered: MountedRoute[]): RouteTable {
   const all = [...mounted, ...besides(mounted, registered)];
   const ownRoutes = (entry: ToolEntry): MountedRoute[] => {
     const served = catalog.classes[entry.class]!;
     const named = mounted.filter(({ method }) => method === entry.method);
     const same = named.filter(({ owner }) => owner === served);
     // The application may run from compiled files while the catalog was read from their sources.
-    const copies = named.filter(({ owner, path }) => owner.name === served.name && hasTail(path, entry));
+    const copies = named.filter(({ owner, path }) => owner?.name === served.name && hasTail(path, entry));
     return same.length > 0 ? same : copies;
   };
   const hasTail = (path: string, { route }: ToolEntry): boolean => shapeOf(path).endsWith(shapeOf(route!.path));

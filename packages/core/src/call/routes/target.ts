@@ -1,29 +1,46 @@
 import { Agent, type RequestOptions } from 'node:http';
 import { Agent as TlsAgent } from 'node:https';
+import { Server as TlsServer } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import type { CallContext } from '../../api/context.js';
 import type { RoutesOptions } from '../../api/options/options.js';
 import { isProjectError, messageOf, ProjectError } from '../../api/errors/problem.js';
-import type { OpenCatalog } from '../../catalog/catalog.js';
+import type { InternalHost } from '../../api/internal-runtime.js';
+import { isRecord } from '../../api/json.js';
+import { joinPaths } from '../../api/paths.js';
+import type { HostRoute } from '../../api/runtime.js';
+import type { NamedRuntime, OpenCatalog } from '../../catalog/catalog.js';
+import { routeAddress } from '../../catalog/route.js';
+import { loadRuntimes } from '../../catalog/runtimes.js';
 import { invalidRoutes } from './check-options.js';
-import { type HttpStack, isEncrypted, parsesNestedQueries, stackOf } from './http-stacks.js';
+import { hostsOf, type HostStack } from './hosts.js';
 import { MemoryAgent } from './memory-connection.js';
-import { isNestApplication, nestRoutes, nestStack } from '../../integrations/nest/application.js';
-import { joinPaths } from './path-pattern.js';
-import { nestTable, type RouteTable, scannedTable } from './route-table.js';
+import { hostTable, type OwnedRoute, type RouteTable, scannedTable } from './route-table.js';
 
 /** An application that takes requests. */
 export interface RunningApplication {
   nestedQueries: boolean;
+  /** Parses a query as the application does. Absent where that cannot be asked of it. */
+  parseQuery?(this: void, text: string): unknown;
+  /** Its router matches a path before it is decoded. */
+  matchesRaw?: boolean;
+  /** The functions on its top-level router. */
+  middleware?: InternalHost['middleware'];
+  /** The outermost host, as its runtime gave it. */
+  host?: InternalHost;
   optionsFor(context: CallContext): RequestOptions;
 }
 
 /** The application behind `routes`. */
 export interface Target {
   name: string;
+  /** None for `routes.url`. */
+  app?: object;
+  /** The runtimes that host it, outermost first. */
+  runtimes: NamedRuntime[];
   /** As the application is now. It may get more routes and settings until it starts. */
   table(): RouteTable;
-  /** Call once. */
+  /** The first call starts the application. */
   connect(): Promise<RunningApplication>;
   close(): Promise<void>;
 }
@@ -37,6 +54,7 @@ function urlTarget(catalog: OpenCatalog, { url, prefix }: RoutesOptions): Target
   const agent = new (protocol === 'https:' ? TlsAgent : Agent)({ keepAlive: true, timeout: IDLE_MS });
   return {
     name: 'the application at routes.url',
+    runtimes: [],
     table: () => scannedTable(catalog, joinPaths(parsed.pathname, prefix), []),
     connect: async () => ({ nestedQueries: false, optionsFor: () => ({ protocol, hostname, port, auth, agent }) }),
     close: async () => agent.destroy(),
@@ -46,11 +64,8 @@ function urlTarget(catalog: OpenCatalog, { url, prefix }: RoutesOptions): Target
 /** Whoever has no HTTP request started this process. One whose address is unknown must not pass for that person. */
 const addressOf = ({ address, headers }: CallContext): string => address ?? (headers ? '0.0.0.0' : '127.0.0.1');
 
-const anyStackOf = (app: unknown): HttpStack | undefined => (isNestApplication(app) ? nestStack(app) : stackOf(app));
-
-/** In a wrapper, since to await a Fastify application is to start it. */
+/** In a wrapper, since an application may have a `then` that starts it. */
 async function obtain(given: unknown): Promise<{ app: unknown; made: boolean }> {
-  if (anyStackOf(given)) return { app: given, made: false };
   try {
     return typeof given === 'function' ? { app: await given(), made: true } : { app: await given, made: false };
   } catch (cause) {
@@ -60,12 +75,39 @@ async function obtain(given: unknown): Promise<{ app: unknown; made: boolean }> 
   }
 }
 
+function mounted(route: HostRoute): OwnedRoute {
+  const { owner, method, headers } = route;
+  return { ...routeAddress(route), label: owner && method ? `${owner.name}.${method}` : '', owner, method, headers };
+}
+
+function tableOf(catalog: OpenCatalog, stack: HostStack, prefix: string | undefined): RouteTable {
+  const [listed = [], registered] = [stack.routes()?.map(mounted), stack.member('routerRoutes')?.().map(mounted) ?? []];
+  // A list that names no controller cannot say where a tool's route is, only which others there are.
+  const isAnonymous =
+    !stack.hosts.some((host) => host.routes) || (listed.length > 0 && !listed.some(({ label }) => label));
+  return isAnonymous
+    ? scannedTable(catalog, prefix, [...listed, ...registered])
+    : hostTable(catalog, listed, registered);
+}
+
+/** None unless it can be seen to work. */
+function queryParserOf(stack: HostStack): RunningApplication['parseQuery'] {
+  const parse = stack.member('parseQuery');
+  try {
+    return isRecord(parse?.('a=b')) ? parse : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
-  const { app, made } = await obtain(options.app);
-  const stack = anyStackOf(app);
+  const runtimes = await loadRuntimes(catalog, { frameworks: true });
+  const given = hostsOf(options.app, runtimes);
+  const { app, made } = given ? { app: options.app, made: false } : await obtain(options.app);
+  const stack = given ?? hostsOf(app, runtimes);
   if (!stack) {
     throw invalidRoutes(
-      `\`routes.app\` ${made ? 'returned something that is' : 'is'} not a Nest, Express, Koa or Fastify application or an http.Server.`,
+      `\`routes.app\` ${made ? 'returned something that is' : 'is'} not an http.Server, or an application of a framework that is built in or has a plugin.`,
       'Give the application itself, or an async function that returns it.',
     );
   }
@@ -73,27 +115,40 @@ async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<
   let owned = made && !stack.server?.listening;
   stack.server?.once('listening', () => (owned = false));
   let agent: MemoryAgent | undefined;
+  let starting: Promise<RunningApplication> | undefined;
+  const start = async (): Promise<RunningApplication> => {
+    agent = new MemoryAgent(await stack.start(), stack.server instanceof TlsServer);
+    const parseQuery = queryParserOf(stack);
+    const parsed = parseQuery?.('a%5Bb%5D=c');
+    return {
+      nestedQueries: isRecord(parsed) && isRecord(parsed['a']),
+      parseQuery,
+      matchesRaw: stack.member('matchesRaw'),
+      middleware: stack.member('middleware'),
+      host: stack.hosts[0],
+      optionsFor: (context) => ({ agent, localAddress: addressOf(context) }),
+    };
+  };
   return {
     name: 'the application',
-    table() {
-      const registered = stack.routes?.() ?? [];
-      if (isNestApplication(app)) return nestTable(catalog, nestRoutes(app), registered);
-      return scannedTable(catalog, options.prefix, registered);
-    },
-    async connect() {
-      agent = new MemoryAgent(await stack.start(), isEncrypted(stack));
-      return {
-        nestedQueries: parsesNestedQueries(stack),
-        optionsFor: (context) => ({ agent, localAddress: addressOf(context) }),
-      };
-    },
+    app: app as object,
+    runtimes: stack.runtimes,
+    table: () => tableOf(catalog, stack, options.prefix),
+    connect: () => (starting ??= start()),
     async close() {
       agent?.destroy();
-      if (owned) await stack.close?.();
+      if (!owned) return;
+      owned = false;
+      await stack.close();
     },
   };
 }
 
-export async function openTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
-  return options.url ? urlTarget(catalog, options) : appTarget(catalog, options);
+const targets = new WeakMap<OpenCatalog, { options: RoutesOptions; target: Promise<Target> }>();
+
+/** One for each catalog, so that its routes, its containers and its sign-in share one application. */
+export function openTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
+  const open = async (): Promise<Target> => (options.url ? urlTarget(catalog, options) : appTarget(catalog, options));
+  if (targets.get(catalog)?.options !== options) targets.set(catalog, { options, target: open() });
+  return targets.get(catalog)!.target;
 }

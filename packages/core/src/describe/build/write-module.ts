@@ -1,9 +1,11 @@
-import { createRequire } from 'node:module';
 import { ProjectError } from '../../api/errors/problem.js';
 import { CATALOG_FORMAT, type CatalogData, type OpenCatalog } from '../../catalog/catalog.js';
-import { LIBRARY_MODULES } from '../../catalog/libraries.js';
+import { libraryModules } from '../../catalog/libraries.js';
+import { requiredFile } from '../libraries.js';
+import type { LoadedRuntime } from '../plugins/load-runtime.js';
 import type { SourceProject } from '../source.js';
 import type { ClassTable, Reached } from '../types/classes.js';
+import { runtimeImport } from './runtime-import.js';
 import { workspaceImport } from './workspace-import.js';
 
 /** The first line of the module, by which `build` knows a file that it may replace. */
@@ -16,14 +18,6 @@ function dataText(data: CatalogData): string {
     return `"${key}":${lines ? `[\n${lines.join(',\n')}\n]` : JSON.stringify(value)}`;
   });
   return `{\n${members.join(',\n')}\n}`.replaceAll(/[\\`]|\$(?=\{)/g, String.raw`\$&`);
-}
-
-function isResolvable(specifier: string, from: string): boolean {
-  try {
-    return !!createRequire(from).resolve(specifier);
-  } catch {
-    return false;
-  }
 }
 
 async function importOf({ declared }: Reached, name: string, source: SourceProject, file: string): Promise<string> {
@@ -51,12 +45,17 @@ export async function writeModule(
   );
   const used = new Set<string>(catalog.data.classes.flatMap(({ uses = [] }) => uses));
   // One that only another package has loaded may be out of this file's reach, and then no class of the user's needs it.
-  const libraries = Object.entries(LIBRARY_MODULES).filter(
-    ([key, specifier]) => key in catalog.libraries && (used.has(specifier) || isResolvable(specifier, file)),
-  );
+  const libraries = libraryModules().flatMap(([key, specifiers]) => {
+    const specifier = key in catalog.libraries && specifiers.find((each) => used.has(each) || requiredFile(each, file));
+    return specifier ? [[key, specifier]] : [];
+  });
+  const runtimes = (catalog.runtimes ?? []) as LoadedRuntime[];
   const imports: string[] = [];
   for (const each of table.inRunOrder().filter(({ via }) => !via)) {
     imports.push(await importOf(each, `c${places.get(each)}`, source, file));
+  }
+  for (const [index, runtime] of runtimes.entries()) {
+    imports.push(`import * as r${index} from ${JSON.stringify(await runtimeImport(runtime, file, source))};`);
   }
   return [
     MODULE_HEADER,
@@ -72,6 +71,7 @@ export async function writeModule(
     `  format: ${CATALOG_FORMAT},`,
     `  classes: [${classes.join(', ')}],`,
     `  libraries: { ${libraries.map(([key]) => key).join(', ')} },`,
+    `  runtimes: {${runtimes.map(({ id }, index) => ` ${JSON.stringify(id)}: r${index} `).join(',')}},`,
     `  data: \`${dataText(catalog.data)}\`,`,
     '};',
     '',

@@ -2,8 +2,10 @@ import { didYouMean } from '../../api/errors/nearest.js';
 import { isProjectError, messageOf, type Problem, ProjectError } from '../../api/errors/problem.js';
 import { isRecord } from '../../api/json.js';
 import type { Parser } from '../../api/parser.js';
+import { hasFunctions } from '../../api/reflection.js';
 import { byDefaultOrder, idKey, isBuiltIn } from './ids.js';
 import { fileOf, type FoundPlugin } from './discovery.js';
+import { type LoadedRuntime, loadRuntime } from './load-runtime.js';
 import { thrownAt } from './thrown-at.js';
 
 /** A loaded parser. */
@@ -12,6 +14,7 @@ export interface Plugin {
   /** Who offers it, for errors. */
   origin: string;
   parser: Parser;
+  runtime?: LoadedRuntime;
 }
 
 /** One entry of the `plugins` option. */
@@ -49,16 +52,28 @@ export function applyPluginEntries(found: FoundPlugin[], entries: PluginEntry[])
   return available;
 }
 
-const MEMBERS = ['marks', 'parseDescription', 'parseParameter'];
+const MEMBERS = ['marks', 'parseDescription', 'parseParameter', 'controllers', 'runtime'];
 
 function faultOf(parser: unknown): string | undefined {
   if (!isRecord(parser)) return 'its default export is neither a parser nor a function that returns one';
   const misspelt = Object.keys(parser).find(
-    (key) => !MEMBERS.includes(key) && /^(parse[DP]|mark$)/.test(key) && didYouMean(key, MEMBERS),
+    (key) =>
+      !MEMBERS.includes(key) &&
+      /^(parse[DP]|mark$|controller$|runtimes$|runTime$)/.test(key) &&
+      didYouMean(key, MEMBERS),
   );
   if (misspelt) return `a parser has no "${misspelt}". ${didYouMean(misspelt, MEMBERS)}`.trim();
   const hooks = [parser.parseDescription, parser.parseParameter].filter((hook) => hook !== undefined);
-  if (hooks.length === 0) return 'it has neither parseDescription nor parseParameter';
+  const { controllers, runtime } = parser;
+  if (hooks.length === 0 && controllers === undefined && runtime === undefined) {
+    return 'it has neither parseDescription nor parseParameter, and no controllers or runtime';
+  }
+  if (controllers !== undefined && !hasFunctions(controllers, 'claims', 'routes')) {
+    return 'its controllers must have the functions claims and routes';
+  }
+  if (runtime !== undefined && (typeof runtime !== 'string' || !runtime)) {
+    return 'its runtime must be the path or the specifier of a module, so that a built catalog can import it';
+  }
   if (hooks.some((hook) => typeof hook !== 'function')) return 'parseDescription and parseParameter must be functions';
   const { marks = [] } = parser;
   return Array.isArray(marks) && marks.every((mark) => typeof mark === 'string')
@@ -105,7 +120,9 @@ export async function loadPlugin(candidate: FoundPlugin, file: string, importFil
   const parser = isFactory ? await attempt(() => exported(options)) : exported;
   const fault = isBuiltIn(id) && isRecord(parser) ? undefined : faultOf(parser);
   if (fault) throw unusable(fault.replace(/(?<!\?)$/, '.'));
-  return { id, origin, parser: parser as Parser };
+  const { runtime: specifier } = parser as Parser;
+  const runtime = specifier ? await loadRuntime(id, specifier, file, importFile) : undefined;
+  return { id, origin, parser: parser as Parser, runtime };
 }
 
 /** Loads each id once, and gives them in default order. */

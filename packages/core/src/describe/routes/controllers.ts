@@ -2,7 +2,8 @@ import type { Class } from '../../api/json.js';
 import type { Framework } from '../../catalog/route.js';
 import type { DecoratorUse, Source } from '../../api/parser.js';
 import type { SourceDecorator } from '../source.js';
-import { metadataOf, nestRouteOf } from '../../integrations/nest/metadata.js';
+import { metadataOf } from '../../api/reflection.js';
+import { nestRouteOf } from '../../integrations/nest/metadata.js';
 
 const PACKAGES: [RegExp, Framework][] = [
   [/^@nestjs\/common(?:\/|$)/, 'nest'],

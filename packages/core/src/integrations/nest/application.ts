@@ -1,8 +1,10 @@
+import type { Server } from 'node:http';
+import type { InternalHost } from '../../api/internal-runtime.js';
 import type { Class } from '../../api/json.js';
-import { hasFunctions, type HttpStack, stackOf } from '../../call/routes/http-stacks.js';
-import type { MountedRoute } from '../../call/routes/mounted-route.js';
-import { metadataOf, NEST_VERBS, type NestRoute, nestRouteOf, type NestVersion, versionsOf } from './metadata.js';
-import { joinPaths } from '../../call/routes/path-pattern.js';
+import { joinPaths } from '../../api/paths.js';
+import { hasFunctions, metadataOf, methodNames } from '../../api/reflection.js';
+import type { HostRoute } from '../../api/runtime.js';
+import { NEST_VERBS, type NestRoute, nestRouteOf, type NestVersion, versionsOf } from './metadata.js';
 
 /** Nest's `VersioningType`. */
 const [URI, HEADER, MEDIA_TYPE] = [0, 1, 2];
@@ -23,47 +25,26 @@ interface Module {
 export interface NestApplication {
   isInitialized: boolean;
   init(): Promise<unknown>;
-  close(): unknown;
-  getHttpAdapter(): { getInstance(): unknown };
-  getHttpServer(): HttpStack['server'];
+  close(): Promise<unknown>;
+  getHttpAdapter(): { getInstance(): object };
+  getHttpServer(): Server;
   config: { getGlobalPrefix(): string; getVersioning?(): Versioning | undefined };
   container: { getModules(): Map<string, Module> & { applicationId?: string } };
   /** Nest 7 has no such factory, and no versions or exclusions either. */
   routesResolver: { routePathFactory?: { create(metadata: object, method: number): string[] } };
 }
 
-export type NestMountedRoute = MountedRoute & { owner: Class; method: string };
-
 export function isNestApplication(app: unknown): app is NestApplication {
   return hasFunctions(app, 'getHttpAdapter', 'getHttpServer', 'init');
 }
 
-export function nestStack(app: NestApplication): HttpStack | undefined {
-  const platform = stackOf(app.getHttpAdapter().getInstance()) ?? stackOf(app.getHttpServer());
-  if (!platform) return undefined;
-  const start: HttpStack['start'] = async () => {
-    if (!app.isInitialized) await app.init();
-    return platform.start();
-  };
-  return { ...platform, start, server: app.getHttpServer(), close: () => app.close() };
-}
-
-function methodNames(owner: Class): Set<string> {
-  const names = new Set<string>();
-  for (let holder: unknown = owner.prototype; holder && holder !== Object.prototype;) {
-    for (const name of Object.getOwnPropertyNames(holder)) if (name !== 'constructor') names.add(name);
-    holder = Object.getPrototypeOf(holder);
-  }
-  return names;
-}
-
-function versionHeaders(versioning: Versioning | undefined, version: string | null): MountedRoute['headers'] {
+function versionHeaders(versioning: Versioning | undefined, version: string | null): HostRoute['headers'] {
   if (version === null) return undefined;
   if (versioning?.type === HEADER) return { [versioning.header!.toLowerCase()]: version };
   return versioning?.type === MEDIA_TYPE ? { accept: `application/json;${versioning.key}${version}` } : undefined;
 }
 
-function mount(app: NestApplication, route: NestRoute, modulePath: string | undefined): Omit<MountedRoute, 'label'>[] {
+function mount(app: NestApplication, route: NestRoute, modulePath: string | undefined): HostRoute[] {
   const versioningOptions = app.config.getVersioning?.();
   const { method, methodVersion, host } = route;
   const controllerVersion = route.controllerVersion ?? versioningOptions?.defaultVersion;
@@ -87,25 +68,34 @@ function mount(app: NestApplication, route: NestRoute, modulePath: string | unde
       verb: NEST_VERBS[method] ?? 'ALL',
       path,
       host,
-      versions: [version],
+      version,
       headers: versionHeaders(versioningOptions, version),
     })),
   );
 }
 
 /** Every route of every controller, with the global prefix, the module's path and the version as Nest applies them. */
-export function nestRoutes(app: NestApplication): NestMountedRoute[] {
+export function nestRoutes(app: NestApplication): HostRoute[] {
   const modules = app.container.getModules();
   return [...modules.values()].flatMap(({ metatype, controllers }) => {
     const modulePath =
       metadataOf<string>(`__module_path__${modules.applicationId}`, metatype) ??
       metadataOf('__module_path__', metatype);
     return [...controllers.values()].flatMap(({ metatype: owner }) =>
-      [...methodNames(owner)].flatMap((method) => {
+      methodNames(owner).flatMap((method) => {
         const route = nestRouteOf(owner, method);
-        const label = `${owner.name}.${method}`;
-        return route ? mount(app, route, modulePath).map((mounted) => ({ ...mounted, label, owner, method })) : [];
+        return route ? mount(app, route, modulePath).map((mounted) => ({ ...mounted, owner, method })) : [];
       }),
     );
   });
+}
+
+export function nestHost(app: NestApplication): InternalHost {
+  return {
+    http: app.getHttpAdapter().getInstance(),
+    server: app.getHttpServer(),
+    start: async () => void (app.isInitialized || (await app.init())),
+    routes: () => nestRoutes(app),
+    close: () => app.close(),
+  };
 }

@@ -1,6 +1,7 @@
+import type { ControllerInfo } from '../../api/controllers.js';
 import type { Class } from '../../api/json.js';
-import type { RouteAddress } from '../../catalog/route.js';
-import { isHostName } from '../../call/routes/mounted-route.js';
+import { isHostName } from '../../api/paths.js';
+import { decoratorFinder, metadataOf, methodOf } from '../../api/reflection.js';
 
 /** Nest's `RequestMethod`, by number. */
 export const NEST_VERBS =
@@ -18,19 +19,14 @@ export interface NestRoute {
   host: string | undefined;
 }
 
-/** Whoever wrote the metadata loaded reflect-metadata, so without it there is none. */
-export function metadataOf<T>(key: unknown, target: unknown, property?: string): T | undefined {
-  const { getMetadata } = Reflect as { getMetadata?: (key: unknown, target: unknown, property?: string) => T };
-  return Object(target) === target ? getMetadata?.(key, target, property) : undefined;
-}
+/** The decorators that give a method a route. */
+export const NEST_ROUTE_DECORATORS = [...NEST_VERBS.map((verb) => verb[0] + verb.slice(1).toLowerCase()), 'Sse'];
 
-/** The function that a class has under a name. Runs no getter. */
-export function methodOf(owner: Class, name: string): unknown {
-  for (let holder: unknown = owner.prototype; holder; holder = Object.getPrototypeOf(holder)) {
-    const found = Object.getOwnPropertyDescriptor(holder, name);
-    if (found) return found.value;
-  }
-  return undefined;
+export const nestDecorator = decoratorFinder('@nestjs/common');
+
+/** The metadata also shows a controller that a decorator of the project's own has made. */
+export function isNestController(controller: Pick<ControllerInfo, 'decorators' | 'owner'>): boolean {
+  return Boolean(metadataOf('__controller__', controller.owner) ?? nestDecorator(controller, 'Controller'));
 }
 
 export function nestRouteOf(owner: Class, name: string): NestRoute | undefined {
@@ -48,6 +44,11 @@ export function nestRouteOf(owner: Class, name: string): NestRoute | undefined {
   };
 }
 
-export function versionsOf(version: NestVersion | undefined): RouteAddress['versions'] {
+export function hasNestRoute(method: ControllerInfo['methods'][number], owner: Class | undefined): boolean {
+  return Boolean(nestDecorator(method, ...NEST_ROUTE_DECORATORS) ?? (owner && nestRouteOf(owner, method.name)));
+}
+
+/** `null` is `VERSION_NEUTRAL`. */
+export function versionsOf(version: NestVersion | undefined): (string | null)[] | undefined {
   return version ? [version].flat().map((one) => (typeof one === 'symbol' ? null : String(one))) : undefined;
 }

@@ -1,0 +1,30 @@
+// The one list of the libraries that are built in. Each has a folder beside this file.
+import type { Integration } from '../api/internal-runtime.js';
+import boomErrors from './boom/errors.js';
+import classTransformer from './class-transformer/index.js';
+import classValidator from './class-validator/index.js';
+import expressErrors from './express/errors.js';
+import fastifyErrors from './fastify/errors.js';
+import honoErrors from './hono/errors.js';
+import nestErrors from './nest/errors.js';
+import routingControllersErrors from './routing-controllers/errors.js';
+import tsoaErrors from './tsoa/errors.js';
+
+/** The first that answers a question wins. */
+export const INTEGRATIONS: Integration[] = [
+  { id: 'nest', runtime: nestErrors, load: () => import('./nest/index.js') },
+  {
+    id: 'routing-controllers',
+    runtime: routingControllersErrors,
+    load: () => import('./routing-controllers/index.js'),
+  },
+  { id: 'tsoa', runtime: tsoaErrors, load: () => import('./tsoa/index.js') },
+  { id: 'express', runtime: expressErrors, load: () => import('./express/index.js') },
+  { id: 'koa', load: () => import('./koa/index.js') },
+  { id: 'fastify', runtime: fastifyErrors, load: () => import('./fastify/index.js') },
+  { id: 'boom', runtime: boomErrors },
+  { id: 'hono', runtime: honoErrors },
+  { id: 'typedi', packages: ['typedi'], modules: { typedi: 'typedi' }, load: () => import('./typedi/index.js') },
+  classValidator,
+  classTransformer,
+];

@@ -1,0 +1,9 @@
+import type { MakeRuntime } from '../../api/internal-runtime.js';
+import { isNestApplication, nestHost } from './application.js';
+import { hasNestRoute, isNestController } from './metadata.js';
+
+export default (() => ({
+  claims: isNestController,
+  hasRoute: hasNestRoute,
+  host: (app) => (isNestApplication(app) ? nestHost(app) : undefined),
+})) satisfies MakeRuntime;
