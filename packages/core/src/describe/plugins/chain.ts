@@ -28,7 +28,7 @@ export interface Chains {
   parameter: Plugin[];
 }
 
-function failure({ id, origin }: Plugin, cause: unknown, { location }: Source, subject: string): ProjectError {
+export function failure({ id, origin }: Plugin, cause: unknown, { location }: Source, subject: string): ProjectError {
   if (isProjectError(cause)) return new ProjectError(cause.problems.map((own) => ({ location, subject, ...own })));
   const isShape = cause instanceof WrongFacts;
   const said = isShape ? `gave a wrong answer: ${cause.message}` : `threw: ${messageOf(cause)}${thrownAt(cause)}`;
