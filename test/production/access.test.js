@@ -76,7 +76,7 @@ describe('who may use what', () => {
           const { status, headers } = await send('/mcp', { method, headers: {} });
           expect([status, headers.get('www-authenticate')]).to.deep.equal([
             401,
-            `Bearer resource_metadata="https://bank.example${METADATA}"`,
+            `Bearer scope="pay", resource_metadata="https://bank.example${METADATA}"`,
           ]);
         }
         expect((await ask('tools/list', {}, as('nobody'))).status).to.equal(401);

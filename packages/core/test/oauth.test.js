@@ -63,7 +63,9 @@ describe('a JWT', () => {
     for (const [what, token] of Object.entries(tokens)) {
       const { status, challenge, log } = await admit(gate, token);
       expect([status, log.length], what).to.deep.equal([401, 1]);
-      expect(challenge, what).to.match(/^Bearer error="invalid_token", error_description=".+", resource_metadata=/);
+      expect(challenge, what).to.match(
+        /^Bearer error="invalid_token", scope="audit pay", error_description=".+", resource_metadata=/,
+      );
       expect(JSON.stringify(log), what).not.to.include(token);
     }
   });
@@ -198,7 +200,10 @@ describe('a protected resource', () => {
 
   it('points a caller with no bearer token to its metadata, and names no error', async () => {
     for (const { status, challenge } of [await admit(gate), await admit(gate, 'YTpi', { scheme: 'Basic' })]) {
-      expect([status, challenge]).to.deep.equal([401, `Bearer resource_metadata="https://bank.example${path}"`]);
+      expect([status, challenge]).to.deep.equal([
+        401,
+        `Bearer scope="audit pay", resource_metadata="https://bank.example${path}"`,
+      ]);
     }
   });
 

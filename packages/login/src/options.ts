@@ -36,7 +36,7 @@ export interface LoginOptions<Field extends string = 'email' | 'password', State
   url: string;
   /** Encrypts what is stored: 32 characters or more. Needed with `store`, and otherwise random. */
   secret?: string | undefined;
-  /** What the page asks for. The first names the account. By default `email` and `password`. */
+  /** What the page asks for. Those before the password name the account. By default `email` and `password`. */
   fields?: readonly Field[];
   /** A guarded GET route, which tells a dead credential from a refusal. Cookies and Basic need it. */
   check?: string;

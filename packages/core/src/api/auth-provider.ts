@@ -65,7 +65,7 @@ export interface AuthProvider {
   owns(path: string): boolean;
   answer(request: ProviderRequest): Promise<ProviderReply>;
   /** Nothing for a token that is not good. Rejects when it cannot tell. */
-  verify(token: string): Promise<AuthInfo | undefined>;
+  verify(token: string, address: string | undefined): Promise<AuthInfo | undefined>;
   /** Whether a call that was made with `auth` has found its sign-in to be over. */
   hasEnded(auth: AuthInfo): boolean;
   /** Runs `send`, once or twice, with the caller's credential in `headers` and without the caller's token. */

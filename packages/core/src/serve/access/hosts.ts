@@ -1,3 +1,4 @@
+import { providerOf } from '../../api/auth-provider.js';
 import type { ServeOptions } from '../../api/options/options.js';
 import { ProjectError, warn } from '../../api/errors/problem.js';
 
@@ -79,7 +80,7 @@ export function warnIfPublic(host: string, { auth, allowedHosts }: ServeOptions)
       fix: 'Set "auth", or listen on 127.0.0.1.',
     });
   }
-  if (!allowedHosts) {
+  if (!allowedHosts && !providerOf(auth)) {
     warn({
       code: 'no-allowed-hosts',
       message: `Listening on ${host}, but only requests whose Host is a loopback name will be answered.`,

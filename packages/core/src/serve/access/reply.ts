@@ -13,5 +13,5 @@ export function jsonReply(status: number, body: unknown, headers?: Record<string
 
 /** Refuses a message whose id has not been read. */
 export function rpcRefusal(status: number, message: string): Reply {
-  return jsonReply(status, { jsonrpc: '2.0', id: null, error: { code: INVALID_REQUEST, message } });
+  return jsonReply(status, { jsonrpc: '2.0', error: { code: INVALID_REQUEST, message } });
 }

@@ -1,4 +1,4 @@
-import type { AuthInfo } from '@modelcontextprotocol/server';
+import { type AuthInfo, getOAuthProtectedResourceMetadataUrl } from '@modelcontextprotocol/server';
 import { providerOf } from '../../api/auth-provider.js';
 import type { AuthOptions } from '../../api/options/options.js';
 import { ProjectError } from '../../api/errors/problem.js';
@@ -17,9 +17,15 @@ export interface ResourceServer {
   signInAgain(caller: Caller): Reply;
 }
 
-type Verifier = (token: string) => Promise<AuthInfo>;
+type Verifier = (token: string, address?: string) => Promise<AuthInfo>;
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
+/** A proxy such as nginx refuses a response whose headers pass 4 KiB. */
+const MAX_SCOPE_LENGTH = 2000;
+
+/** `offline_access` asks the issuer for a refresh token, which is no need of this server's. */
+const askable = (scopes: Iterable<string>): string[] =>
+  [...new Set(scopes)].filter((scope) => scope !== 'offline_access');
 
 function urlOption(auth: AuthOptions, key: 'issuer' | 'resource' | 'jwksUrl'): URL {
   const url = URL.parse(auth[key] ?? '');
@@ -35,8 +41,8 @@ function urlOption(auth: AuthOptions, key: 'issuer' | 'resource' | 'jwksUrl'): U
 function createVerifier(auth: AuthOptions): Verifier {
   const provider = providerOf(auth);
   if (provider) {
-    return async (token) =>
-      (await provider.verify(token)) ?? Promise.reject(new TokenRefused('The token is not valid.'));
+    return async (token, address) =>
+      (await provider.verify(token, address)) ?? Promise.reject(new TokenRefused('The token is not valid.'));
   }
   if (auth.verify) return createCustomVerifier(auth.verify, auth.resource);
   let loading: Promise<Verifier> | undefined;
@@ -54,9 +60,17 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
   urlOption(auth, 'issuer');
   if (auth.jwksUrl !== undefined) urlOption(auth, 'jwksUrl');
   const resource = urlOption(auth, 'resource');
-  const metadataPath = WELL_KNOWN + resource.pathname.replace(/\/$/, '');
-  const metadataUrl = resource.origin + metadataPath + resource.search;
+  const metadataUrl = getOAuthProtectedResourceMetadataUrl(resource);
+  const metadataPath = new URL(metadataUrl).pathname;
   const verify = createVerifier(auth);
+  const offered = (): string[] => askable(scopesInUse()).toSorted();
+
+  /** Names the scopes, so that a client asks for them at its first sign-in. Without them it reads the metadata. */
+  function unauthorized(description: string, error?: string): Reply {
+    const scope = offered().join(' ');
+    const fits = scope !== '' && scope.length <= MAX_SCOPE_LENGTH;
+    return bearerReply(401, description, { ...(error && { error }), ...(fits && { scope }) });
+  }
 
   function bearerReply(status: number, description: string, fields: { error?: string; scope?: string }): Reply {
     const all = { ...fields, ...(fields.error && { error_description: description }), resource_metadata: metadataUrl };
@@ -69,7 +83,7 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
     const caller = callerOf(undefined, address);
     if (error instanceof TokenRefused) {
       logFailure({ event: 'token-refused', caller, message: error.message }, token);
-      return bearerReply(401, error.message, { error: 'invalid_token' });
+      return unauthorized(error.message, 'invalid_token');
     }
     // A 401 would make the client throw away a good token and send its user to sign in again.
     const reference = logFailure({ event: 'issuer-unavailable', caller, error }, token);
@@ -81,7 +95,7 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
     owns: (path) => path.startsWith(WELL_KNOWN) && [metadataPath, WELL_KNOWN].includes(path.replace(/\/$/, '')),
     metadata(method): Reply {
       if (method !== 'GET' && method !== 'HEAD') return { status: 405, headers: { allow: 'GET, HEAD' } };
-      const scopes = [...new Set(scopesInUse())].toSorted();
+      const scopes = offered();
       return jsonReply(200, {
         resource: auth.resource,
         authorization_servers: [auth.issuer],
@@ -94,10 +108,10 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
       if (!token) {
         const message = 'The request has no bearer token.';
         logFailure({ event: 'token-missing', caller: callerOf(undefined, address), message });
-        return bearerReply(401, message, {});
+        return unauthorized(message);
       }
       try {
-        return callerOf(await verify(token), address);
+        return callerOf(await verify(token, address), address);
       } catch (error) {
         return refuse(error, token, address);
       }
@@ -106,13 +120,13 @@ export function createResourceServer(auth: AuthOptions, scopesInUse: () => Itera
       const message = `The token needs these scopes: ${scopes.join(' ')}.`;
       logFailure({ event: 'scopes-missing', caller, message });
       // With the scopes already held, so that a client that asks for exactly these does not lose them.
-      const scope = [...new Set([...(caller.auth?.scopes ?? []), ...scopes])].join(' ');
+      const scope = askable([...(caller.auth?.scopes ?? []), ...scopes]).join(' ');
       return bearerReply(403, message, { error: 'insufficient_scope', scope });
     },
     signInAgain(caller): Reply {
       const message = 'The application has ended this sign-in.';
       logFailure({ event: 'token-refused', caller, message });
-      return bearerReply(401, message, { error: 'invalid_token' });
+      return unauthorized(message, 'invalid_token');
     },
   };
 }

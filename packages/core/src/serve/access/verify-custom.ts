@@ -1,9 +1,22 @@
 import type { AuthInfo } from '@modelcontextprotocol/server';
 import type { AuthOptions } from '../../api/options/options.js';
-import { isRecord } from '../../api/json.js';
+import { type Awaitable, isRecord } from '../../api/json.js';
 import { IssuerUnavailable, TokenRefused } from './token-errors.js';
 
 const OUTAGE = /^(?:ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(?:HOST|NET)UNREACH|UND_ERR_|ERR_JWKS_TIMEOUT|server_error$)/;
+const DEADLINE_MS = 5000;
+
+function inTime(answer: Awaitable<AuthInfo>): Awaitable<AuthInfo> {
+  if (!isRecord(answer) || !('then' in answer)) return answer;
+  let timer: NodeJS.Timeout;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(
+      () => reject(new DOMException(`No answer came in ${DEADLINE_MS} ms.`, 'TimeoutError')),
+      DEADLINE_MS,
+    );
+  });
+  return Promise.race([answer, late]).finally(() => clearTimeout(timer));
+}
 
 /** Whether `verify` failed to reach its own service, rather than refused the token. */
 function isOutage(error: unknown, depth = 0): boolean {
@@ -26,7 +39,7 @@ export function createCustomVerifier(
   return async (token) => {
     let info: AuthInfo;
     try {
-      info = await verify(token);
+      info = await inTime(verify(token));
     } catch (cause) {
       if (isOutage(cause)) throw new IssuerUnavailable('auth.verify could not reach its service.', { cause });
       throw new TokenRefused('The token is not valid.');

@@ -1,6 +1,7 @@
 import type { AuthInfo } from '@modelcontextprotocol/server';
 import { errors, type JWTPayload, jwtVerify, type JWTVerifyOptions } from 'jose';
 import type { AuthOptions } from '../../api/options/options.js';
+import { createAudienceCheck, scopesOf } from './claims.js';
 import { createIssuerKeys } from './issuer-keys.js';
 import { IssuerUnavailable, TokenRefused } from './token-errors.js';
 
@@ -9,7 +10,6 @@ const REMEMBER_MS = 30_000;
 const MAX_REMEMBERED = 1000;
 
 const CLAIM_REFUSALS: Record<string, string> = {
-  aud: 'The token is for another resource.',
   iss: 'The token is from another issuer.',
   nbf: 'The token is not valid yet.',
   exp: 'The token has no expiry.',
@@ -22,19 +22,12 @@ function refusalOf(error: unknown): Error {
   return new TokenRefused(byClaim ?? 'The token is not valid.');
 }
 
-/** RFC 9068 says `scope`. Entra ID and Okta say `scp`, as text and as a list. */
-function scopesOf({ scope, scp }: JWTPayload): string[] {
-  const claim = scope ?? scp;
-  const scopes: unknown[] = typeof claim === 'string' ? claim.split(' ') : Array.isArray(claim) ? claim : [];
-  return scopes.filter((each): each is string => typeof each === 'string' && each !== '');
-}
-
-function authInfoOf(token: string, claims: JWTPayload, resource: string): AuthInfo {
-  const clientId = claims.client_id ?? claims.azp ?? claims.cid;
+function authInfoOf(token: string, claims: JWTPayload, { resource, scopeClaims }: AuthOptions): AuthInfo {
+  const clientId = claims.client_id ?? claims.azp ?? claims.cid ?? claims.appid;
   return {
     token,
     clientId: typeof clientId === 'string' ? clientId : '',
-    scopes: scopesOf(claims),
+    scopes: scopesOf(claims, scopeClaims),
     expiresAt: claims.exp,
     resource: new URL(resource),
     extra: claims,
@@ -44,10 +37,9 @@ function authInfoOf(token: string, claims: JWTPayload, resource: string): AuthIn
 /** Throws `TokenRefused` or `IssuerUnavailable`. A key set holds only public keys, so HMAC and `none` never pass. */
 export function createJwtVerifier(auth: AuthOptions): (token: string) => Promise<AuthInfo> {
   const keys = createIssuerKeys(auth);
+  const isForUs = createAudienceCheck(auth);
   const checks: JWTVerifyOptions = {
     issuer: auth.issuer,
-    // A client sends the resource as a parsed URL, which gives a bare origin a slash.
-    audience: [auth.resource, new URL(auth.resource).href],
     requiredClaims: ['exp'],
     clockTolerance: CLOCK_TOLERANCE_S,
   };
@@ -72,8 +64,9 @@ export function createJwtVerifier(auth: AuthOptions): (token: string) => Promise
 
   return async (token) => {
     const known = remembered.get(token);
-    if (known && known.until > Date.now()) return authInfoOf(token, JSON.parse(known.claims), auth.resource);
+    if (known && known.until > Date.now()) return authInfoOf(token, JSON.parse(known.claims), auth);
     const claims = await verifiedClaims(token).catch((error: unknown) => Promise.reject(refusalOf(error)));
+    if (!isForUs(claims)) throw new TokenRefused('The token is for another resource.');
     // The tolerance is for an issuer whose clock is ahead. It does not prolong a token.
     const expires = claims.exp! * 1000;
     if (expires <= Date.now()) throw new TokenRefused('The token has expired.');
@@ -81,6 +74,6 @@ export function createJwtVerifier(auth: AuthOptions): (token: string) => Promise
     if (claims.cnf !== undefined) throw new TokenRefused('The token is bound to a key, and is no bearer token.');
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
     remembered.set(token, { claims: JSON.stringify(claims), until: Math.min(expires, Date.now() + REMEMBER_MS) });
-    return authInfoOf(token, claims, auth.resource);
+    return authInfoOf(token, claims, auth);
   };
 }
