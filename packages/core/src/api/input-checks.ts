@@ -1,10 +1,10 @@
-// What a running application's validation does with a route's inputs. Internal.
+// What a host can say of how its application validates a request. Internal.
 import type { Class } from './json.js';
 
 /** What validation does with one property of a class. */
 export interface PropertyCheck {
-  /** `skipped`: it is not checked when it is missing. `checked`: its rules run even then. */
-  missing: 'skipped' | 'checked';
+  /** `skipped`: the application is set to let it be missing. `checked`: it has rules, which run even then. */
+  missing: 'skipped' | 'checked' | undefined;
   /** It never reaches the method. */
   dropped: boolean;
   /** The objects in it are validated in the same way. */
@@ -27,5 +27,5 @@ export interface InputCheck {
 /** A `Host` that knows how its application validates. */
 export interface CheckingHost {
   /** Leaves out an input that any unknown code may change. */
-  checksOf?(owner: Class, method: string): InputCheck[];
+  checksOf?(this: void, owner: Class, method: string): InputCheck[];
 }

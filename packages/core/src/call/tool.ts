@@ -1,9 +1,13 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import type { ToolEntry } from '../catalog/catalog.js';
-import { type Awaitable, isRecord } from '../api/json.js';
+import { type Awaitable, isRecord, type JsonSchema } from '../api/json.js';
 import type { RouteContent } from './routes/caller.js';
 import { wrapAsResult } from '../schema/portable.js';
-import type { Bound } from './arguments/binder.js';
+import { membersOf } from '../schema/type-graph.js';
+import type { Shape, TypeTable } from '../catalog/shape.js';
+import type { HeldEntry } from './routes/hold.js';
+import type { Bind, Bound } from './arguments/binder.js';
+import { planPreparation } from './arguments/prepare.js';
 import { bindOwnInput, publishInput } from './arguments/own-input.js';
 import { presentationOf } from './presentation.js';
 import { andThen, lazy, once } from './awaitable.js';
@@ -17,7 +21,17 @@ import { type CallEnvironment, talks } from './environment.js';
 export interface CheckedTool extends ToolOperation {
   /** For a tool with its own `input` or `output`. Throws a `ProjectError` if one cannot be used. */
   check?(this: void): Promise<void>;
+  /** Takes its arguments as the running application does. `environment` has the shapes of `entries`. */
+  takeAs(entries: HeldEntry, environment: CallEnvironment): void;
 }
+
+interface ArgumentPlan {
+  schema(): JsonSchema;
+  binder(): Awaitable<Bind>;
+}
+
+const isUntyped = (shape: Shape, types: TypeTable): boolean =>
+  membersOf(shape, types).some(({ kind }) => kind === 'any');
 
 function valueOf(answer: RouteContent): unknown {
   if (answer.kind === 'json') return answer.value;
@@ -30,10 +44,15 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
   const options = environment.recordOf(entry).mcpTool ?? {};
   const input = options.input && ownSchema(catalog, entry, 'input', options.input);
   const output = options.output && ownSchema(catalog, entry, 'output', options.output);
-  const inputSchema = lazy(() =>
-    input ? publishInput(input, entry, types) : { properties: {}, ...environment.publishArguments(entry) },
-  );
-  const binder = once(() => (input ? bindOwnInput(input, entry, inputSchema) : environment.binder(entry)));
+  const planArguments = ({ taken, offered }: HeldEntry, shaped: CallEnvironment): ArgumentPlan => {
+    const schema = lazy(() =>
+      input ? publishInput(input, entry, types) : { properties: {}, ...shaped.publishArguments(offered) },
+    );
+    return { schema, binder: once(() => (input ? bindOwnInput(input, entry, schema) : shaped.binder(taken))) };
+  };
+  let plan = planArguments({ taken: entry, offered: entry }, environment);
+  const inputSchema = (): JsonSchema => plan.schema();
+  const prepare = lazy(() => planPreparation(entry, types, environment.options));
   const results = lazy(() => planToolResults(environment, entry, options, output));
   const outputSchema = lazy(() => (options.task || (entry.route && !output) ? undefined : results().schema()));
 
@@ -50,7 +69,7 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
       ...presentationOf(options),
     } as Tool;
   };
-  const definitions: Partial<Record<Era, Tool>> = {};
+  let definitions: Partial<Record<Era, Tool>> = {};
 
   const callRoute = async ({ json }: Bound, context: CallContext, era: Era): Promise<CallToolResult> => {
     const answer = await (await environment.routeCaller()).call(entry, json, context);
@@ -82,10 +101,18 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
     task: options.task,
     talks: talks(entry),
     definition: (era) => (definitions[era] ??= define(era)),
-    accept: (args) =>
-      andThen(binder(), (bind) =>
-        andThen(bind(args), (bound) => ({ arguments: bound.json, run: (context, era) => call(bound, context, era) })),
+    isRoute: entry.route !== undefined,
+    resultSchema: () => results().schema() ?? (entry.route && isUntyped(entry.result, types) ? {} : undefined),
+    accept: (args, caller) =>
+      andThen(plan.binder(), (bind) =>
+        andThen(andThen(prepare()(args, caller?.isOwner ?? false), bind), (bound) => ({
+          arguments: bound.json,
+          run: (context, era) => call(bound, context, era),
+        })),
       ),
+    takeAs(entries, shaped) {
+      [plan, definitions] = [planArguments(entries, shaped), {}];
+    },
     check: input || output ? check : undefined,
   };
 }

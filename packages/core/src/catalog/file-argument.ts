@@ -5,8 +5,7 @@ import type { Field, ObjectShape, Shape } from './shape.js';
 /** The name of the argument's shape. No declaration can have it, because of the hyphen. */
 export const FILE_NAME = 'file-argument';
 
-export const isFileShape = (shape: Shape | ObjectShape): shape is ObjectShape =>
-  shape.kind === 'object' && shape.name === FILE_NAME;
+export const isFileShape = (shape: Shape | ObjectShape): boolean => shape.kind === 'object' && shape.name === FILE_NAME;
 
 const PATH: Field = {
   name: 'path',
@@ -18,7 +17,7 @@ const PATH: Field = {
 /** The catalog as the `files` option has it: a file may be a `path`, which then gives it its name too. */
 export function withFilePaths(catalog: OpenCatalog): OpenCatalog {
   const types = catalog.data.types.map((type) =>
-    isFileShape(type)
+    type.kind === 'object' && isFileShape(type)
       ? { ...type, fields: [...type.fields.map((field) => ({ ...field, required: false })), PATH] }
       : type,
   );

@@ -6,7 +6,7 @@ const route = (path, more) => ({ verb: 'GET', path, label: path, ...more });
 
 function fill(path, values, ...others) {
   const given = new Map(Object.entries(values).map(([argument, value]) => [argument, { argument, value }]));
-  return createPathFiller(route(path), others, false)(given);
+  return createPathFiller(route(path), others, { proxied: false, matchesRaw: true })(given);
 }
 
 describe("a route's path", () => {

@@ -1,44 +1,76 @@
+import type { AuthProvider } from '../../api/auth-provider.js';
 import type { CallContext } from '../../api/context.js';
-import type { Limits, RoutesOptions } from '../../api/options/options.js';
 import { type Problem, ProjectError, warn } from '../../api/errors/problem.js';
 import { ToolError } from '../../api/errors/tool-error.js';
+import type { InputCheck } from '../../api/input-checks.js';
+import type { Limits, RoutesOptions } from '../../api/options/options.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
-import { contentOrError, type RouteContent } from './response.js';
+import { once } from '../awaitable.js';
+import { type ClassFacts, storageOf } from '../class-facts.js';
+import { type Application, startApplication } from './application.js';
+import type { Body } from './body.js';
 import { checkRoutesOptions } from './check-options.js';
-import { sendRequest } from './send.js';
 import { createPathFiller, type PathValues } from './fill-path.js';
-import { headersFor } from './headers.js';
+import { headersFor, withHeaderArguments } from './headers.js';
 import { findClashes, type MountedRoute } from './mounted-route.js';
-import { encodeQuery } from './query.js';
-import { requestPartsOf } from './request-parts.js';
-import { routedEntries, type RouteTable } from './route-table.js';
-import { type RunningApplication, openTarget, type Target } from './target.js';
+import { planRequestParts, type RequestParts, type TransformOf } from './request-parts.js';
+import { contentOrError, type RouteContent } from './response.js';
+import { type OwnedRoute, routedEntries, type RouteTable } from './route-table.js';
+import { type RouteResponse, sendRequest } from './send.js';
+import { openTarget, type Target } from './target.js';
 
 export type { RouteContent };
+
+/** What the running application does with the route of a tool. */
+export interface ServedFacts {
+  checks: InputCheck[];
+  /** No argument may set these. */
+  reservedHeaders: ReadonlySet<string>;
+}
 
 export interface RouteCaller {
   /** Throws the start-up errors of serving routes. Runs `routes.app` if that is a function that makes the application. */
   check(): Promise<void>;
+  /** Starts the application. The function gives nothing for a route that it is known not to serve. */
+  inspect(): Promise<(entry: ToolEntry) => ServedFacts | undefined>;
   /**
    * Sends one request. `args` have passed the schema, and are still JSON with no defaults filled in. Throws a
-   * `ToolError` for a refused path value, a 3xx, a 4xx or a response that is too large, and a plain error for a 5xx.
+   * `ToolError` for a refused value, a 3xx, a 4xx or a response that is too large, and a plain error for a 5xx.
    */
   call(entry: ToolEntry, args: Record<string, unknown>, context: CallContext): Promise<RouteContent>;
+  /** Sends an empty JSON object to a literal path, with the headers of a call. Any status is a response. */
+  send(route: MountedRoute, context: CallContext): Promise<RouteResponse>;
   close(): Promise<void>;
+}
+
+/** What the caller shares with the rest of a server. */
+export interface CallerSurroundings {
+  /** Whoever gives this closes the target. */
+  open?(this: void): Promise<Target>;
+  provider?: AuthProvider;
+  classFacts?: ClassFacts;
 }
 
 interface Plan {
   route: MountedRoute;
+  partsOf: (args: Record<string, unknown>) => RequestParts;
   fillPath: (values: PathValues) => string;
+}
+
+interface Request {
+  route: MountedRoute;
+  path: string;
+  body: Body | undefined;
+  headers: RequestParts['headers'];
 }
 
 const DEFAULT_MAX_BYTES = 4 * 1024 * 1024;
 
-function notMounted({ label }: ToolEntry): Problem {
+function notMounted({ label, route }: ToolEntry): Problem {
   return {
     code: 'route-not-mounted',
     subject: label,
-    message: 'No module of the application has this controller, so calls to its tool fail.',
+    message: `No module of the application has this controller, so ${route!.swept ? 'its tool is not listed' : 'calls to its tool fail'}.`,
     fix: "Add it to a module's `controllers`, or leave it out with `exclude`.",
   };
 }
@@ -50,66 +82,90 @@ function checkTable(table: RouteTable, entries: ToolEntry[]): void {
   if (clashes.length > 0) throw new ProjectError(clashes.map(({ problem }) => problem));
 }
 
-/** JSON parsers take only an object or an array unless told otherwise, so a route that wants a string reads text. */
-function encodeBody(value: unknown): { text?: string; headers?: Record<string, string | number> } {
-  if (value === undefined) return {};
-  const [text, type] =
-    typeof value === 'string' ? [value, 'text/plain; charset=utf-8'] : [JSON.stringify(value), 'application/json'];
-  return { text, headers: { 'content-type': type, 'content-length': Buffer.byteLength(text) } };
-}
-
 /** Creating it does nothing, and throws nothing. */
 export function createRouteCaller(
   catalog: OpenCatalog,
   options: RoutesOptions | undefined,
   { maxResultBytes: maxBytes = DEFAULT_MAX_BYTES }: Pick<Limits, 'maxResultBytes'> = {},
+  { open: openShared, provider, classFacts }: CallerSurroundings = {},
 ): RouteCaller {
   let opening: Promise<Target> | undefined;
-  let starting: Promise<RunningApplication & { name: string; table: RouteTable }> | undefined;
   const plans = new Map<ToolEntry, Plan>();
+  const open = openShared ?? (async () => (opening ??= openTarget(catalog, checkRoutesOptions(options, catalog))));
+  // Not before the first list or call: an application that mounts `nodeHandler` is still being put together when we are made.
+  const start = once(async () => startApplication(await open(), options!));
 
-  const open = async (): Promise<Target> => (opening ??= openTarget(catalog, checkRoutesOptions(options, catalog)));
-
-  // Not before the first call: an application that mounts `nodeHandler` is still being put together when we are made.
-  const start = async (): NonNullable<typeof starting> => {
-    const target = await open();
-    return { ...(await target.connect()), name: target.name, table: target.table() };
+  const transformOf: TransformOf = (object, { name, key = name }) => {
+    const target = classFacts?.classOf(object) ?? catalog.classes[object.class ?? -1];
+    const transforms = target && storageOf(catalog)?.findTransformMetadatas(target, key, 0);
+    return transforms?.map(({ transformFn }) => String(transformFn)).join('\n');
   };
 
-  const planFor = (entry: ToolEntry, table: RouteTable): Plan => {
+  const planFor = (entry: ToolEntry, { table, router }: Application): Plan => {
     const found = table.find(entry);
     if (!found) throw new ToolError(`The application does not serve the route of ${entry.name}.`);
     const shadow = table.shadowOf(found);
-    if (shadow)
+    if (shadow) {
       throw new ToolError(
         `The application never runs ${entry.label}, because ${shadow.label} takes its requests first.`,
       );
+    }
     // The catalog has chosen a verb for a route that takes all of them.
     const route = { ...found, verb: entry.route!.verb };
-    const plan = { route, fillPath: createPathFiller(route, table.others(entry), Boolean(options!.url)) };
+    const partsOf = planRequestParts(entry, catalog.data.types, transformOf);
+    const plan = { route, partsOf, fillPath: createPathFiller(route, table.others(entry), router) };
     plans.set(entry, plan);
     return plan;
+  };
+
+  const exchange = async (
+    application: Application,
+    request: Request,
+    context: CallContext,
+    reserved?: ReadonlySet<string>,
+  ): Promise<RouteResponse> => {
+    const { route, path, body } = request;
+    const headers = withHeaderArguments(await headersFor(route, options!, context), request.headers, reserved);
+    if (body) {
+      headers['content-type'] = body.type;
+      headers['content-length'] = String(Buffer.byteLength(body.content));
+    }
+    const send = (final: Record<string, string>): Promise<RouteResponse> =>
+      sendRequest({
+        options: { ...application.optionsFor(context), method: route.verb, path, headers: final },
+        body: body?.content,
+        signal: context.signal,
+        name: application.name,
+        maxBytes,
+      });
+    return provider ? provider.sendAsCaller({ verb: route.verb, headers, context }, send) : send(headers);
   };
 
   return {
     async check() {
       checkTable((await open()).table(), routedEntries(catalog));
     },
+    async inspect() {
+      const application = await start();
+      return (entry) => {
+        const found = application.table.find(entry) as OwnedRoute | undefined;
+        const checks = found && application.checksOf(found.owner ?? catalog.classes[entry.class]!, entry.method);
+        return checks && { checks, reservedHeaders: application.reservedHeaders(entry) };
+      };
+    },
     async call(entry, args, context) {
-      const application = await (starting ??= start());
-      const { route, fillPath } = plans.get(entry) ?? planFor(entry, application.table);
-      const parts = requestPartsOf(entry, args, catalog);
-      const path = fillPath(parts.path) + encodeQuery(parts.query, application.nestedQueries);
-      const body = encodeBody(parts.body);
-      const headers = { ...(await headersFor(route, options!, context)), ...body.headers };
-      const response = await sendRequest({
-        options: { ...application.optionsFor(context), method: route.verb, path, headers },
-        body: body.text,
-        signal: context.signal,
-        name: application.name,
-        maxBytes,
-      });
+      const application = await start();
+      const { route, partsOf, fillPath } = plans.get(entry) ?? planFor(entry, application);
+      const parts = partsOf(args);
+      const path = fillPath(parts.path) + application.writeQuery(parts.query);
+      const body = await application.writeBody(parts, entry.route!);
+      const reserved = parts.headers.length > 0 ? application.reservedHeaders(entry) : undefined;
+      const response = await exchange(application, { route, path, body, headers: parts.headers }, context, reserved);
       return contentOrError(response, entry.route!, maxBytes);
+    },
+    async send(route, context) {
+      const body = { type: 'application/json', content: '{}' };
+      return exchange(await start(), { route, path: route.path, body, headers: [] }, context);
     },
     async close() {
       await (await opening?.catch(() => undefined))?.close();

@@ -1,5 +1,7 @@
 import type { CallContext } from '../../api/context.js';
+import { ToolError } from '../../api/errors/tool-error.js';
 import type { RoutesOptions } from '../../api/options/options.js';
+import { textOf } from './value-text.js';
 import { isHostName, type MountedRoute } from './mounted-route.js';
 
 /** They describe the MCP request's own body or connection, so they would be false of ours. */
@@ -9,13 +11,16 @@ export const FRAMING_HEADER =
 /** Middleware such as method-override runs the route of another verb for these. */
 export const VERB_HEADER = /^x-(?:http-)?method(?:-override)?$/i;
 
-/** The headers of one request, but for those of its body. No argument has a part in them. */
+/** The headers of one request, but for those of its body and its arguments. One that `routes.headers` names may have no value. */
 export async function headersFor(
   route: MountedRoute,
   options: RoutesOptions,
   context: CallContext,
-): Promise<Record<string, string>> {
-  const headers: Record<string, string> = { accept: 'application/json, */*;q=0.8', 'user-agent': 'class2mcp' };
+): Promise<Record<string, string | undefined>> {
+  const headers: Record<string, string | undefined> = {
+    accept: 'application/json, */*;q=0.8',
+    'user-agent': 'class2mcp',
+  };
   const forwarded = options.app ? ['host', 'authorization', 'user-agent'] : [];
   for (const name of [...forwarded, ...(options.forwardHeaders ?? [])]) {
     const value = context.headers?.get(name);
@@ -25,7 +30,31 @@ export async function headersFor(
   // After the caller's, who must not choose another host's or another version's route.
   Object.assign(headers, route.headers, isHostName(route.host) && { host: route.host });
   for (const [name, value] of Object.entries((await options.headers?.(context)) ?? {})) {
-    if (value !== undefined && !FRAMING_HEADER.test(name)) headers[name.toLowerCase()] = value;
+    if (!FRAMING_HEADER.test(name)) headers[name.toLowerCase()] = value ?? headers[name.toLowerCase()];
   }
   return headers;
+}
+
+/** Printable ASCII. A server would trim a space at either end, and read any other byte in an encoding of its choice. */
+const HEADER_VALUE = /^(?! )[ -~]*(?<! )$/;
+
+/** Adds the headers that are arguments, and takes out those with no value. `reserved` are those that others may set. */
+export function withHeaderArguments(
+  headers: Record<string, string | undefined>,
+  given: [name: string, value: unknown][],
+  reserved: ReadonlySet<string> | undefined,
+): Record<string, string> {
+  for (const [name, value] of given) {
+    if (value === null) continue;
+    if (reserved?.has(name) || Object.hasOwn(headers, name)) {
+      throw new ToolError(`${name}: the server sets this header, so leave it out.`);
+    }
+    const text = Array.isArray(value) ? value.map(textOf).join(',') : textOf(value);
+    if (!HEADER_VALUE.test(text)) {
+      throw new ToolError(`${name}: is a header, so it takes only printable ASCII, with no space at either end.`);
+    }
+    headers[name] = text;
+  }
+  for (const name in headers) if (headers[name] === undefined) delete headers[name];
+  return headers as Record<string, string>;
 }

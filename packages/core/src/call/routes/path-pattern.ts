@@ -104,13 +104,4 @@ export function shapeOf(path: string): string {
   return expressionOf(parsePath(path)).replace(/\/$/, '').toLowerCase();
 }
 
-/** As generous as the most generous router: it ignores letter case and a last slash. */
-export function matcherOf(path: string): RegExp {
-  return new RegExp(`^${expressionOf(parsePath(path)).replace(/\/$/, '')}/?$`, 'is');
-}
-
-/** Joins with one slash between the parts, one in front and none behind. */
-export function joinPaths(...parts: (string | undefined)[]): string {
-  const trimmed = parts.map((part) => part?.replaceAll(/^\/+|\/+$/g, '')).filter(Boolean);
-  return trimmed.map((part) => (part!.startsWith('{/') ? part : `/${part}`)).join('') || '/';
-}
+export { joinPaths } from '../../api/paths.js';

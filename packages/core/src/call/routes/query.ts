@@ -1,43 +1,82 @@
+// Writes a query, and parses it back as the application will.
+import { parse } from 'node:querystring';
 import { ToolError } from '../../api/errors/tool-error.js';
 import { isRecord } from '../../api/json.js';
-import { encodeText, textOf } from './value-text.js';
+import { encodePairs, isNothing, type KeyValue, type Pair, pairsOf } from './pairs.js';
+import { textOf } from './value-text.js';
 
-export interface QueryValue {
-  value: unknown;
-  /** The application parses this key's text as JSON itself, whatever its query parser can do. */
-  json?: boolean;
-}
+export type QueryParser = (text: string) => unknown;
 
-type Pair = [key: string, value: string];
+/** Gives the query with its `?`, or nothing. Throws a `ToolError` for a value that would not arrive as it is. */
+export type QueryWriter = (query: Map<string, KeyValue>) => string;
 
-const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
-const isStructure = (value: unknown): boolean => typeof value === 'object' && value !== null;
-
-function flatPairs(key: string, value: unknown): Pair[] {
-  const items: unknown[] = Array.isArray(value) && !value.some(isStructure) ? value : [value];
-  return items.filter(isGiven).map((item) => [key, textOf(item)]);
-}
-
-function plainKey(key: string): string {
-  if (key !== '' && !/[[\]]/.test(key)) return key;
-  throw new ToolError(`${JSON.stringify(key)} cannot be a key in a query: it is empty or has a bracket.`);
-}
-
-function nestedPairs(key: string, value: unknown): Pair[] {
-  if (isRecord(value)) {
-    return Object.entries(value).flatMap(([inner, item]) => nestedPairs(`${key}[${plainKey(inner)}]`, item));
+function attempt(parser: QueryParser | undefined, text: string): Record<string, unknown> {
+  try {
+    const parsed = parser?.(text);
+    return isRecord(parsed) ? parsed : {};
+  } catch {
+    return {};
   }
-  if (!Array.isArray(value)) return flatPairs(key, value);
-  if (value.some(isStructure)) return value.flatMap((item, index) => nestedPairs(`${key}[${index}]`, item));
-  // A key that is not repeated would arrive as a string.
-  return flatPairs(value.filter(isGiven).length === 1 ? `${key}[]` : key, value);
 }
 
-/** With its `?`, or empty. `nested` says that the application reads `a[b]=c` as an object. */
-export function encodeQuery(query: Map<string, QueryValue>, nested: boolean): string {
-  const pairs = [...query].flatMap(([key, { value, json }]): Pair[] => {
-    if (json && isStructure(value)) return [[key, textOf(value)]];
-    return nested ? nestedPairs(key, value) : flatPairs(key, value);
-  });
-  return pairs.map(([key, value], index) => `${index ? '&' : '?'}${encodeText(key)}=${encodeText(value)}`).join('');
+const at = (holder: object, key: string): unknown =>
+  Object.hasOwn(holder, key) ? Reflect.get(holder, key) : undefined;
+
+function arrives(given: unknown, parsed: unknown): boolean {
+  if (Array.isArray(given)) {
+    return (
+      Array.isArray(parsed) &&
+      parsed.length === given.length &&
+      given.every((item, index) => arrives(item, parsed[index]))
+    );
+  }
+  if (isRecord(given)) {
+    return (
+      isRecord(parsed) &&
+      Object.entries(given).every(([key, item]) => isNothing(item) || arrives(item, at(parsed, key)))
+    );
+  }
+  // A parser that makes numbers or dates of text does so for every client.
+  if (typeof parsed !== 'string') return parsed !== undefined && !Array.isArray(parsed);
+  return parsed === textOf(given);
+}
+
+function pairsArrive(pairs: Pair[], parsed: object): boolean {
+  const texts = new Map<string, string[]>();
+  for (const [key, text] of pairs) (texts.get(key) ?? texts.set(key, []).get(key)!).push(text);
+  return [...texts].every(([key, given]) => arrives(given, [at(parsed, key)].flat()));
+}
+
+/** `own` is the application's parser, if it is known. Behind a URL it is taken to have the limits of Node's. */
+export function createQueryWriter(own: QueryParser | undefined, isRemote: boolean): QueryWriter {
+  const nested = isRecord(attempt(own, 'a%5Bb%5D=c')['a']);
+  // What a parser gives cannot be compared if it renames keys, or gives no plain object.
+  const keepsKeys = attempt(own, 'A_b-c=d')['A_b-c'] === 'd';
+  const parser = keepsKeys ? own : isRemote ? parse : undefined;
+
+  const isIntact = (key: string, { value }: KeyValue, pairs: Pair[], parsed: object): boolean => {
+    if (!nested) return pairsArrive(pairs, parsed);
+    // Whoever gives a key such as `filter[size]` means the parser to take it apart.
+    if (/[[.]/.test(key)) return true;
+    return pairs.some(([name]) => name.startsWith(`${key}[`))
+      ? arrives(value, at(parsed, key))
+      : pairsArrive(pairs, parsed);
+  };
+
+  return (query) => {
+    if (query.size === 0) return '';
+    const written = [...query].map(([key, given]) => {
+      // The parser behind a URL is not known, so nothing says that an object could not arrive.
+      const sent = isRemote && given.style?.as === 'parsed' ? { ...given, style: undefined } : given;
+      return { key, given, pairs: pairsOf(key, sent, nested) };
+    });
+    const text = encodePairs(written.flatMap(({ pairs }) => pairs));
+    const parsed = parser && attempt(parser, text);
+    const lost = parsed && written.find(({ key, given, pairs }) => !isIntact(key, given, pairs, parsed));
+    if (!lost) return text && `?${text}`;
+    throw new ToolError(
+      `${lost.given.argument}: the application's query parser would cut or change this value, so the request was not sent. ` +
+        'It may have too many items, be nested too deeply, or have a key that the parser drops.',
+    );
+  };
 }

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { STATUS_CODES } from 'node:http';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { Json } from '../../api/json.js';
 import type { RouteCall, WithheldKey } from '../../catalog/route-call.js';
@@ -12,6 +14,8 @@ export type RouteContent =
   | { kind: 'text'; text: string }
   | { kind: 'bytes'; bytes: Buffer; mimeType: string }
   | { kind: 'empty'; status: number };
+
+type Answering = Pick<RouteCall, 'verb' | 'path' | 'withheld'>;
 
 const MAX_ERROR_LENGTH = 16_384;
 const JSON_TYPE = /[/+]json$/;
@@ -34,15 +38,6 @@ function decompress({ headers, body, cut }: RouteResponse, maxOutputLength: numb
   }
 }
 
-function decode(bytes: Buffer, charset: string, fatal: boolean): string | undefined {
-  if (!fatal && charset === 'utf-8') return bytes.toString().replace(/^\uFEFF/, '');
-  try {
-    return new TextDecoder(charset, { fatal }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 function isWithheld(holder: object, key: string, withheld: WithheldKey[]): boolean {
   const fits = (keys: string[]): boolean => Object.keys(holder).every((own) => keys.includes(own));
   return withheld.some((one) => one.key === key && (fits(one.of) || !one.keptIn.some(fits)));
@@ -61,20 +56,20 @@ function parse(text: string, withheld: WithheldKey[] | undefined): RouteContent 
   }
 }
 
-function contentOf(response: RouteResponse, route: RouteCall, maxBytes: number): RouteContent {
+function contentOf(response: RouteResponse, route: Answering, maxBytes: number): RouteContent {
   const bytes = decompress(response, maxBytes);
   if (bytes.length === 0) return { kind: 'empty', status: response.status };
   const label = response.headers['content-type']?.toLowerCase() ?? '';
   const mimeType = label.split(';')[0]!.trim();
-  const charset = /charset="?([\w-]+)/.exec(label)?.[1] ?? 'utf-8';
-  const textual = JSON_TYPE.test(mimeType) || TEXT_TYPE.test(mimeType);
-  const text = textual || !mimeType ? decode(bytes, charset, !textual) : undefined;
-  if (text === undefined) return { kind: 'bytes', bytes, mimeType: mimeType || 'application/octet-stream' };
+  const charset = normalizeEncoding(/charset="?([\w-]+)/.exec(label)?.[1] ?? 'utf-8');
+  const isText = mimeType ? JSON_TYPE.test(mimeType) || TEXT_TYPE.test(mimeType) : isUtf8(bytes);
+  if (!isText || !charset) return { kind: 'bytes', bytes, mimeType: mimeType || 'application/octet-stream' };
+  const text = legacyHookDecode(bytes, charset);
   return JSON_TYPE.test(mimeType) ? parse(text, route.withheld) : { kind: 'text', text };
 }
 
 /** The result of a response, or the error that it stands for. */
-export function contentOrError(response: RouteResponse, route: RouteCall, maxBytes: number): RouteContent {
+export function contentOrError(response: RouteResponse, route: Answering, maxBytes: number): RouteContent {
   const { status, headers, cut } = response;
   if (status < 300 && cut) throw tooLarge(maxBytes);
   const content = contentOf(response, route, maxBytes);

@@ -11,7 +11,7 @@ export interface RouteResponse {
 
 export interface Outgoing {
   options: RequestOptions;
-  body: string | undefined;
+  body: string | Buffer | undefined;
   signal: AbortSignal;
   maxBytes: number;
   /** What the application is called in an error. */

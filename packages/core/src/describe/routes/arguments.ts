@@ -3,7 +3,7 @@ import type { RouteAddress } from '../../catalog/route.js';
 import type { RoutePlace } from '../../catalog/route-call.js';
 import { dereference, type Field, type ObjectShape, type Ref, type TypeTable } from '../../catalog/shape.js';
 import { parsePath, variablesOf } from '../../call/routes/path-pattern.js';
-import { type RequestInput, unsupportedRoute } from './inputs.js';
+import { type RequestInput, unsupportedRoute } from './request-input.js';
 
 /** An input once the parsers have spoken. */
 export interface DescribedInput extends RequestInput {
@@ -90,7 +90,10 @@ function nameApart(inputs: DescribedInput[], taken: Set<string>): void {
 
 /** The parameters of a route's entry. */
 export function argumentsOfRoute(described: DescribedInput[], address: RouteAddress, types: TypeTable): Parameter[] {
-  for (const input of described) fillFromDocumentation(input);
+  for (const input of described) {
+    fillFromDocumentation(input);
+    if ((input.place.in === 'header' || input.place.in === 'file') && !input.named) input.field.name = input.place.key!;
+  }
   const inputs = withoutRepeats(
     described.flatMap((input) => splitPath(input, address, types)),
     types,

@@ -1,9 +1,9 @@
 import type { RouteAddress } from '../../catalog/route.js';
-import type { RouteCall, WithheldKey } from '../../catalog/route-call.js';
+import type { RouteCall, RoutePlace, WithheldKey } from '../../catalog/route-call.js';
 import type { SourceObject, SourceProperty, SourceType } from '../source.js';
 import { showsIgnore } from '../select/marks.js';
 import { objectsIn } from '../types/reading.js';
-import type { RequestInput } from './inputs.js';
+import type { RequestInput } from './request-input.js';
 
 function objectsReached(type: SourceType): SourceObject[] {
   const found = new Set(objectsIn(type));
@@ -34,7 +34,7 @@ function withheldKeys(result: SourceType): WithheldKey[] {
 }
 
 function placesOfInput(inputs: RequestInput[], { verb }: RouteAddress): RouteCall['input'] {
-  const keysIn = (where: 'query' | 'body'): string[] =>
+  const keysIn = (where: RoutePlace['in']): string[] =>
     inputs
       .filter(({ place }) => place.in === where)
       .flatMap(
@@ -42,26 +42,23 @@ function placesOfInput(inputs: RequestInput[], { verb }: RouteAddress): RouteCal
           place.key ?? objectsIn(source.type).flatMap(({ properties }) => properties.flatMap(namesOf)),
       );
   const hasBody = inputs.some(({ place }) => place.in === 'body') || ['POST', 'PUT', 'PATCH'].includes(verb);
-  return { query: keysIn('query'), body: keysIn('body'), others: hasBody ? 'body' : 'query' };
+  const [header, file] = [keysIn('header'), keysIn('file')];
+  return {
+    query: keysIn('query'),
+    body: keysIn('body'),
+    ...(header.length > 0 && { header }),
+    ...(file.length > 0 && { file }),
+    others: hasBody ? 'body' : 'query',
+  };
 }
 
-/** All that the run half needs of a route, besides its parameters. */
-export function callOf(
+/** What a route's entry says besides the route's address and its parameters. */
+export function callDetails(
   address: RouteAddress,
   inputs: RequestInput[],
   result: SourceType,
   hasInput: boolean,
-): RouteCall {
-  const isList = ({ source: { type } }: RequestInput): boolean =>
-    (type.kind === 'union' ? type.members : [type]).some(({ kind }) => kind === 'array');
-  const jsonKeys = inputs
-    .filter((input) => input.json && !isList(input) && objectsIn(input.source.type).length > 0)
-    .map(({ place }) => place.key!);
+): Partial<RouteCall> {
   const withheld = withheldKeys(result);
-  return {
-    ...address,
-    ...(hasInput && { input: placesOfInput(inputs, address) }),
-    ...(jsonKeys.length > 0 && { jsonKeys }),
-    ...(withheld.length > 0 && { withheld }),
-  };
+  return { ...(hasInput && { input: placesOfInput(inputs, address) }), ...(withheld.length > 0 && { withheld }) };
 }

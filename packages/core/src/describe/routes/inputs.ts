@@ -1,81 +1,63 @@
-import { ProjectError } from '../../api/errors/problem.js';
+// The path, query, body and header inputs of a route: those that it declares, and those that only documentation shows.
+import { parsePath, UNNAMED_VARIABLE, variablesOf } from '../../call/routes/path-pattern.js';
 import type { RouteAddress } from '../../catalog/route.js';
 import type { RoutePlace } from '../../catalog/route-call.js';
-import type { SourceParameter, SourceType } from '../source.js';
-import { parsePath, UNNAMED_VARIABLE, variablesOf } from '../../call/routes/path-pattern.js';
-import type { DocumentedInput, RouteFacts } from './reader.js';
+import type { SourceParameter } from '../source.js';
+import { addedInput, type RequestInput, unsupportedRoute } from './request-input.js';
+import type { DocumentedInput, InternalRouteInput } from './route-hooks.js';
+import {
+  ANY,
+  ANY_BODY,
+  ANY_OBJECT,
+  keysOf,
+  sentParameter,
+  typeAsText,
+  typeOfKeywords,
+  typeOnRequest,
+} from './sent-types.js';
 
-/** A part of the request that the model supplies. One that no parameter of the method stands for has no `index`. */
-export interface RequestInput {
-  source: SourceParameter;
-  index?: number;
-  place: RoutePlace;
-  json?: boolean;
-  documented?: DocumentedInput;
+function placeOf({ in: part, key }: InternalRouteInput): RoutePlace {
+  if (key === undefined) return { in: part };
+  if (part === 'header') return { in: part, key: key.toLowerCase() };
+  // Some routers have their own names for a wildcard that has none.
+  return { in: part, key: part === 'path' && (key === '0' || key === '*') ? UNNAMED_VARIABLE : key };
 }
 
-const ANY: SourceType = { kind: 'any' };
-const STRING: SourceType = { kind: 'string' };
-const ANY_OBJECT: SourceType = { kind: 'object', properties: [], rest: ANY };
-const ANY_BODY: SourceType = { kind: 'union', members: [ANY_OBJECT, { kind: 'array', items: ANY }] };
-const PATH_KINDS = ['string', 'number', 'boolean', 'enum', 'date', 'bigint', 'url'];
-
-export function unsupportedRoute(refusal: string): ProjectError {
-  const fix = 'Leave it out with `exclude` or @McpIgnore(). It stays a REST route.';
-  return new ProjectError({
-    code: 'unsupported-route',
-    message: `This route ${refusal}, so no tool can stand for it.`,
-    fix,
-  });
+export function withRequired(source: SourceParameter, required: boolean | undefined): SourceParameter {
+  if (required === undefined) return source;
+  const { type } = source;
+  const members =
+    type.kind === 'union' && required ? type.members.filter(({ kind }) => kind !== 'undefined') : undefined;
+  return {
+    ...source,
+    optional: !required,
+    type: !members ? type : members.length > 1 ? { kind: 'union', members } : members[0]!,
+  };
 }
 
-const methodsOf = (type: SourceType): SourceType[] =>
-  (type.kind === 'union' ? type.members : [type]).filter(({ kind }) => kind !== 'undefined' && kind !== 'null');
-
-const keysOf = (type: SourceType): string[] =>
-  methodsOf(type).flatMap((member) => (member.kind === 'object' ? member.properties.map(({ name }) => name) : []));
-
-/** The type of a parameter is what its pipes make of the text, which may be a whole entity. */
-function typeInPath(type: SourceType): SourceType {
-  const members = methodsOf(type);
-  if (members.length === 0 || !members.every(({ kind }) => PATH_KINDS.includes(kind) || kind === 'array'))
-    return STRING;
-  return members.length === 1 ? members[0]! : { kind: 'union', members };
+function declaredInput(input: InternalRouteInput, parameters: SourceParameter[]): RequestInput[] {
+  const { index, schema, required, json, converted, request } = input;
+  const place = placeOf(input);
+  const type = request === undefined ? ANY : typeOnRequest(parameters[request]!.type, place.in);
+  if (!type || (place.in === 'header' && place.key === undefined)) return [];
+  // Where nothing says whether it is required, a key is not, and a whole part is.
+  const source = parameters[index ?? -1] ?? addedInput(place, type, place.key !== undefined).source;
+  if (place.in === 'path' && place.key === undefined && !schema && keysOf(source.type).length === 0) return [];
+  const style = json ? ({ as: 'json', quotes: true } as const) : input.style;
+  const sent = schema ? source : sentParameter(source, place, converted ?? false);
+  return [{ source: withRequired({ ...sent }, required), index, schema, place, style }];
 }
 
-function typeOfSchema({ type, items }: Record<string, unknown>): SourceType {
-  if (type === 'array') return { kind: 'array', items: typeOfSchema((items as Record<string, unknown>) ?? {}) };
-  if (type === 'integer') return { kind: 'number', integer: true };
-  if (type === 'object') return ANY_OBJECT;
-  return type === 'string' || type === 'number' || type === 'boolean' ? { kind: type } : ANY;
-}
-
-function retyped(source: SourceParameter, place: RoutePlace): SourceParameter {
-  if (place.key !== undefined) return place.in === 'path' ? { ...source, type: typeInPath(source.type) } : source;
-  // A whole query is an object, whatever its parameter claims.
-  const isObject = methodsOf(source.type).some(
-    ({ kind }) => kind === 'object' || kind === 'map' || kind === 'unsupported',
-  );
-  if (place.in === 'query' ? isObject : source.type.kind !== 'any') return source;
-  return place.in === 'body' ? { ...source, type: ANY_BODY } : { ...source, type: ANY_OBJECT, optional: true };
-}
-
-/** The inputs that the method's own parameters stand for. */
-export function declaredInputs(declared: SourceParameter[], facts: RouteFacts): RequestInput[] {
-  return declared.flatMap((source, index) => {
-    const binding = facts.bindingOf({ ...source, index });
-    if (binding.in === 'file') throw unsupportedRoute(`takes a file as "${source.name}"`);
-    if (binding.in === 'server') return [];
-    // Express 4 and Fastify have their own names for a wildcard that has none.
-    const key = binding.in === 'path' && (binding.key === '0' || binding.key === '*') ? UNNAMED_VARIABLE : binding.key;
-    const place = { in: binding.in, ...(key !== undefined && { key }) };
-    if (place.in === 'path' && key === undefined && keysOf(source.type).length === 0) return [];
-    return { source: retyped(source, place), index, place, json: binding.json };
-  });
+/** The inputs that the framework knows of. A part of the request itself counts only where no parameter takes any of it. */
+export function declaredInputs(inputs: InternalRouteInput[], parameters: SourceParameter[]): RequestInput[] {
+  const isTaken = (part: string): boolean => inputs.some((other) => other.in === part && other.request === undefined);
+  return inputs
+    .filter((input) => input.in !== 'file' && (input.request === undefined || !isTaken(input.in)))
+    .flatMap((input) => declaredInput(input, parameters));
 }
 
 /** Of a method's paths, the first that has a variable for each parameter that wants one. */
-export function chooseAddress({ addresses }: RouteFacts, inputs: RequestInput[]): RouteAddress {
+export function chooseAddress(addresses: RouteAddress[], inputs: InternalRouteInput[]): RouteAddress {
   const usable = addresses.filter(({ path, regex }) => {
     const tokens = regex ? undefined : parsePath(path);
     const names = variablesOf(tokens ?? []).map(({ name }) => name);
@@ -84,16 +66,10 @@ export function chooseAddress({ addresses }: RouteFacts, inputs: RequestInput[])
   if (usable.length === 0) {
     throw unsupportedRoute(`has a path that is ${addresses.length > 0 ? 'a regular expression' : 'not a constant'}`);
   }
-  const wanted = inputs.flatMap(({ place }) => (place.in === 'path' ? (place.key ?? []) : []));
+  const wanted = inputs.flatMap((input) => (input.in === 'path' ? (placeOf(input).key ?? []) : []));
   const hasAll = ({ path }: RouteAddress): boolean =>
     wanted.every((key) => variablesOf(parsePath(path)).some(({ name }) => name === key));
-  const address = usable.find(hasAll) ?? usable[0]!;
-  const hasBody = inputs.some(({ place }) => place.in === 'body');
-  return address.verb === 'ALL' ? { ...address, verb: hasBody ? 'POST' : 'GET' } : address;
-}
-
-function added(place: RoutePlace, type: SourceType, optional: boolean, documented?: DocumentedInput): RequestInput {
-  return { source: { name: place.key ?? place.in, type, optional, decorators: [] }, place, documented };
+  return usable.find(hasAll) ?? usable[0]!;
 }
 
 /** Adds what no parameter names: path variables, and the keys that only the API documentation shows. */
@@ -103,6 +79,7 @@ export function allInputs(
   documented: DocumentedInput[],
 ): RequestInput[] {
   const inputs = [...declared];
+  // The keys of a schema are not known yet. One that is named twice is dropped later.
   const isNamed = (place: RoutePlace): boolean =>
     inputs.some(
       ({ source, place: { in: where, key } }) =>
@@ -111,17 +88,18 @@ export function allInputs(
   for (const { name: key, optional } of variablesOf(parsePath(path))) {
     const said = documented.find((one) => one.in === 'path' && one.key === key);
     const place = { in: 'path', key } as const;
-    if (!isNamed(place)) inputs.push(added(place, typeInPath(typeOfSchema(said?.schema ?? {})), optional, said));
+    if (!isNamed(place)) inputs.push(addedInput(place, typeAsText(typeOfKeywords(said?.schema ?? {})), optional, said));
   }
   const body = declared.filter(({ place }) => place.in === 'body');
   for (const said of documented) {
     const place = { in: said.in, ...(said.key !== undefined && { key: said.key }) };
     const isTyped = said.in === 'body' && body.some(({ source, place: { key } }) => key || source.type !== ANY_BODY);
-    if (said.in === 'path' || isTyped) continue;
+    if (said.in === 'path' || said.in === 'file' || isTyped) continue;
     if (said.key === undefined ? inputs.some((input) => input.place.in === said.in) : isNamed(place)) continue;
-    const type = typeOfSchema(said.schema);
+    const type = typeOfKeywords(said.schema);
     const open = said.key !== undefined ? type : said.in === 'body' ? ANY_BODY : ANY_OBJECT;
-    inputs.push(added(place, type.kind === 'any' ? open : type, !said.required, said));
+    const sent = said.in === 'header' ? typeAsText(type) : type.kind === 'any' ? open : type;
+    inputs.push(addedInput(place, sent, !said.required, said));
   }
   // Its keys are arguments now, so the untyped whole is only for those that the documentation lacks.
   const hasKeys = inputs.some(({ place, documented: said }) => place.in === 'body' && said);

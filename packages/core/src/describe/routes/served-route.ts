@@ -1,19 +1,24 @@
+import type { RouteInput } from '../../api/controllers.js';
 import type { Parameter } from '../../catalog/parameter.js';
-import type { RouteAddress } from '../../catalog/route.js';
 import type { RouteCall } from '../../catalog/route-call.js';
-import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
-import type { InternalMethodInfo } from '../plugins/own-records.js';
+import { dereference, type Field, type ObjectShape, type Shape } from '../../catalog/shape.js';
 import type { SourceParameter } from '../source.js';
-import type { ClassMethod } from '../select/exposure.js';
-import { argumentsOfRoute } from './arguments.js';
-import { callOf } from './call-details.js';
-import { allInputs, chooseAddress, declaredInputs, type RequestInput, unsupportedRoute } from './inputs.js';
-import type { RouteFacts, RoutePlugin } from './reader.js';
+import type { DescribeState } from '../state.js';
+import type { Shapes } from '../types/shapes.js';
+import { argumentsOfRoute, type DescribedInput } from './arguments.js';
+import { callDetails } from './call-details.js';
+import { headerArgumentProblems } from './header-arguments.js';
+import { type MethodRoutes, planRoute, type RouteMethod, type RoutePlan } from './plan.js';
+import { unsupportedRoute } from './request-input.js';
+import { infoOf, requiredRules } from './required.js';
+import type { InputHooks } from './route-hooks.js';
 
 /** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
 export interface SuppliedParameter {
   source: SourceParameter;
   index?: number;
+  /** Replaces the type of `source`. */
+  schema?: RouteInput['schema'];
 }
 
 /** Such a parameter once the chains have spoken. */
@@ -34,38 +39,81 @@ export interface ServedRoute {
   assemble(
     described: DescribedParameter[],
     types: (ObjectShape | Shape)[],
+    shapes?: Shapes,
   ): { parameters: Parameter[]; route: RouteCall };
 }
 
-interface Plan {
-  address: RouteAddress;
-  inputs: RequestInput[];
+/** The styles that the documentation gives the properties of a query's DTO. */
+function propertyStyles(inputs: DescribedInput[], shapes: Shapes, { chains }: DescribeState): RoutePlan['styles'] {
+  const objects = inputs
+    .filter(({ place }) => place.in === 'query' && place.key === undefined)
+    .map(({ field }) => dereference(field.shape, shapes.types));
+  return objects
+    .flatMap((object) => (object.kind === 'object' ? object.fields : []))
+    .flatMap((field) => {
+      const info = infoOf(field, shapes);
+      const style = info && chains.plugins.map(({ parser }) => (parser as InputHooks).styleOf?.(info)).find(Boolean);
+      return style ? { in: 'query' as const, key: field.sentAs ?? field.name, style } : [];
+    });
 }
 
-export function serveRoute(
-  { method, record, info }: ClassMethod & { info: InternalMethodInfo },
-  facts: RouteFacts,
-  plugins: RoutePlugin[],
-): ServedRoute {
-  if (facts.refusal) throw unsupportedRoute(facts.refusal);
-  const hasInput = record.mcpTool?.input !== undefined;
+function loosen({ field, place }: DescribedInput, isPartial: boolean, shapes: Shapes, { chains }: DescribeState): void {
+  const rules = requiredRules(shapes, chains.parameter);
+  if (place.in === 'body' && isPartial) {
+    field.shape = rules.partial(field.shape);
+    if (place.key !== undefined) field.required = false;
+  } else if (place.in === 'body' || place.in === 'query') field.shape = rules.asDemanded(field.shape);
+}
+
+interface BoundRoutes extends MethodRoutes {
+  bindingOf?(parameter: SourceParameter & { index: number }): { in: string; key?: string; json?: boolean };
+}
+
+/** Also takes routes that bind each parameter by itself, with the parsers in place of the state. */
+export function serveRoute(selected: RouteMethod, routes: BoundRoutes, state: DescribeState | object[]): ServedRoute {
+  if (!Array.isArray(state)) return serveInputs(selected, routes, state);
+  const inputs = (parameters: SourceParameter[]): RouteInput[] =>
+    parameters
+      .map((parameter, index) => ({ ...routes.bindingOf!({ ...parameter, index }), index }))
+      .filter((binding) => binding.in !== 'server')
+      .map(
+        ({ json, ...binding }) =>
+          ({ ...binding, ...(json && parameters[binding.index]!.type.kind === 'object' && { json }) }) as RouteInput,
+      );
+  const plugins = (state as { documentedInputs?(info: object): [] }[]).map((parser) => ({
+    parser: {
+      documentedRequest: (info: object) => ({ inputs: parser.documentedInputs?.(info) ?? [], mediaTypes: [] }),
+    },
+  }));
+  const bare = { options: {}, problems: [], warnings: [], chains: { plugins, parameter: [] } };
+  return serveInputs(selected, { ...routes, inputs } as MethodRoutes, bare as unknown as DescribeState);
+}
+
+function serveInputs(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): ServedRoute {
+  if (routes.refusal) throw unsupportedRoute(routes.refusal);
+  state.problems.push(...headerArgumentProblems(state.options));
+  const { method, label, swept } = selected;
+  const { input: ownInput, partial = false } = selected.record.mcpTool ?? {};
   // Not at once: the signatures of all the selected methods are read in one batch.
-  let planned: Plan | undefined;
-  const plan = (): Plan => {
-    const declared = declaredInputs(method.signature().parameters, facts);
-    const address = chooseAddress(facts, declared);
-    const documented = plugins.flatMap((plugin) => plugin.documentedInputs?.(info) ?? []);
-    return { address, inputs: allInputs(declared, address, documented) };
-  };
+  let planned: RoutePlan | undefined;
+  const plan = (): RoutePlan => (planned ??= planRoute(selected, routes, state));
   return {
-    parameters: () => (planned ??= plan()).inputs.map(({ source, index }) => ({ source, index })),
-    assemble(described, types) {
-      const { address, inputs } = (planned ??= plan());
+    parameters: () => plan().inputs.map(({ source, index, schema }) => ({ source, index, schema })),
+    assemble(described, types, shapes) {
+      const { address, inputs, mediaType, warnings } = plan();
       const placed = described.map((each) => ({ ...inputs.find(({ source }) => source === each.source)!, ...each }));
-      return {
-        parameters: hasInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types),
-        route: callOf(address, inputs, method.signature().result, hasInput),
+      const styles = [...plan().styles, ...(shapes ? propertyStyles(placed, shapes, state) : [])];
+      if (shapes) for (const input of placed) loosen(input, partial, shapes, state);
+      const parameters: Parameter[] = ownInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types);
+      state.warnings.push(...warnings.map((warning) => ({ ...warning, subject: label, location: method.location })));
+      const route: RouteCall = {
+        ...address,
+        ...callDetails(address, inputs, method.signature().result, ownInput !== undefined),
+        ...(styles.length > 0 && { styles }),
+        ...(mediaType && { mediaType }),
+        ...(swept && { swept }),
       };
+      return { parameters, route };
     },
   };
 }

@@ -1,0 +1,72 @@
+// Which properties of a route's DTOs are required.
+import type { ParameterInfo } from '../../api/parser.js';
+import { createReshape, type Reshape } from '../../catalog/reshape.js';
+import { isFileShape } from '../../catalog/file-argument.js';
+import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
+import { reachable } from '../../schema/type-graph.js';
+import type { Plugin } from '../plugins/plugins.js';
+import type { Shapes } from '../types/shapes.js';
+import type { InputHooks } from './route-hooks.js';
+
+/** The fields of an object that are to be optional, though the chain of parsers has them required. */
+type Excuse = (object: ObjectShape) => Field[];
+
+export interface RequiredRules {
+  /** In a DTO that has validators or API documentation, a property that neither demands is optional. */
+  asDemanded: Reshape;
+  /** Every property is optional, at any depth. */
+  partial: Reshape;
+}
+
+const made = new WeakMap<Shapes, RequiredRules>();
+
+export const infoOf = (field: Field, shapes: Shapes): ParameterInfo | undefined =>
+  (shapes as { infos?: WeakMap<Field, ParameterInfo> }).infos?.get(field);
+
+/** `by` is who `explain` names for the change. A shape in which nothing changes is not copied. */
+function loosening(shapes: Shapes, by: string, excuse: Excuse): Reshape {
+  const { types, traces } = shapes;
+  const excused = new Map<ObjectShape, Field[]>();
+  const excusedIn = (type: ObjectShape | Shape): Field[] => {
+    if (type.kind !== 'object' || isFileShape(type)) return [];
+    return excused.get(type) ?? excused.set(type, excuse(type)).get(type)!;
+  };
+  const reshape = createReshape(types, (object, inner) => {
+    const fields = object.fields.map((field) => {
+      const isExcused = excusedIn(object).includes(field);
+      const copy = { ...field, shape: inner(field.shape), required: field.required && !isExcused };
+      const trace = new Map(traces.get(field));
+      if (isExcused) trace.set('required', [{ parser: by, value: false }, ...(trace.get('required') ?? [])]);
+      traces.set(copy, trace);
+      return copy;
+    });
+    return { ...object, fields, ...(object.rest && { rest: inner(object.rest) }) };
+  });
+  return (shape) =>
+    [...reachable([shape], types)].some((id) => excusedIn(types[id]!).length > 0) ? reshape(shape) : shape;
+}
+
+function undemanded(shapes: Shapes, chain: Plugin[]): Excuse {
+  const hooks = chain.map(({ parser }) => parser as InputHooks).filter((parser) => parser.demands);
+  const isByType = (field: Field): boolean => shapes.traces.get(field)?.get('required')?.[0]?.parser === 'signature';
+  return (object) => {
+    if ((object as { fromSchema?: true }).fromSchema) return [];
+    const answers = object.fields.map((field) => {
+      const info = infoOf(field, shapes);
+      return info ? hooks.map((parser) => parser.demands!(info)) : [];
+    });
+    if (answers.flat().every((answer) => answer === undefined)) return [];
+    return object.fields.filter((field, index) => field.required && isByType(field) && !answers[index]!.includes(true));
+  };
+}
+
+/** All the routes of a project share the copies that these make. */
+export function requiredRules(shapes: Shapes, chain: Plugin[]): RequiredRules {
+  if (!made.has(shapes)) {
+    made.set(shapes, {
+      asDemanded: loosening(shapes, 'route', undemanded(shapes, chain)),
+      partial: loosening(shapes, 'partial', ({ fields }) => fields.filter(({ required }) => required)),
+    });
+  }
+  return made.get(shapes)!;
+}
