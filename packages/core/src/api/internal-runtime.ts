@@ -9,7 +9,11 @@ export type Libraries = Partial<Record<string, object>>;
 export interface InternalHost extends Host {
   /** Parses a query as the application does. */
   parseQuery?(this: void, text: string): unknown;
-  /** The routes on its top-level router, in the order that it tries them. */
+  /** Runs as the server starts, for an application that shows no routes until it has been put together. */
+  open?(): Promise<unknown>;
+  /** Whether it may have routes that `routerRoutes` lacks. */
+  hidesRoutes?(this: void): boolean;
+  /** The routes on its router, in the order that it tries them. */
   routerRoutes?(this: void): Address[];
   /** Its router matches a path before it is decoded. */
   matchesRaw?: boolean;
@@ -21,6 +25,8 @@ export interface InternalHost extends Host {
 
 export interface InternalRuntime extends Runtime {
   host?(app: object): InternalHost | undefined;
+  /** Takes an object among `services` that is a container of its library, and says whether it is one. */
+  adopt?(service: object): boolean;
   /** Knows a controller with no parser installed, so that a missing parser cannot turn a route into a direct call. */
   claims?(controller: ControllerInfo): boolean;
   /** Whether a method has a route, whatever its class is. */
@@ -40,7 +46,7 @@ export interface Integration {
   modules?: Record<string, string | string[]>;
   /** The part that is always there. */
   runtime?: MakeRuntime;
-  /** The part that is loaded only for a project that has one of `packages`; without those, once there is an application. */
+  /** The part that is loaded only for a project that has one of `packages`, or scopes; without those, once there is an application. */
   load?(): Promise<{ default: MakeRuntime }>;
   packages?: string[];
 }

@@ -6,3 +6,6 @@ export function joinPaths(...parts: (string | undefined)[]): string {
 
 /** As against a pattern, such as `:account.example.com`. */
 export const isHostName = (host: string | undefined): boolean => /^[\w.-]+$/.test(host ?? '');
+
+/** `/users/{id}` as `/users/:id`. */
+export const fromOpenApiPath = (path: string): string => path.replaceAll(/\{([^}]*)\}/g, ':$1');

@@ -31,6 +31,7 @@ export function createInstances(
 ): Instances {
   const given = new Map<unknown, object>();
   for (const service of services) if (typeof service !== 'function') given.set(service.constructor, service);
+  const unadopted = [...given.values()];
 
   const placed = (index: number, error: ProjectError, cause = error.cause): ProjectError => {
     const [subject, location] = [catalog.data.classes[index]!.name, catalog.locations?.classes[index]];
@@ -44,7 +45,7 @@ export function createInstances(
     const type = catalog.classes[index]!;
     if (arity(type) > 0 && !catalog.data.classes[index]!.optionalArguments) {
       const message = 'Its constructor takes arguments, and nothing supplies them.';
-      throw cannotConstruct(message, "Register it with your container, as typedi's @Service() does");
+      throw cannotConstruct(message, 'Register it with your container');
     }
     let instance: object | undefined;
     return { get: () => (instance ??= Reflect.construct(type, []) as object) };
@@ -53,6 +54,7 @@ export function createInstances(
   const findProvider = async (index: number): Promise<Provider> => {
     const target = routes?.app ? await application() : undefined;
     const runtimes = await loadRuntimes(catalog, { frameworks: false });
+    for (const service of unadopted.splice(0)) runtimes.some(({ runtime }) => runtime.adopt?.(service));
     try {
       for (const named of runtimes) {
         const get = askRuntime(named.id, 'container', () => named.runtime.container?.(catalog.classes[index]!));

@@ -25,6 +25,15 @@ export const INTEGRATIONS: Integration[] = [
   { id: 'boom', runtime: boomErrors },
   { id: 'hono', runtime: honoErrors },
   { id: 'typedi', packages: ['typedi'], modules: { typedi: 'typedi' }, load: () => import('./typedi/index.js') },
+  {
+    id: 'tsyringe',
+    packages: ['tsyringe'],
+    modules: { tsyringe: 'tsyringe', tsyringeContainer: 'tsyringe/dist/cjs/dependency-container.js' },
+    load: () => import('./tsyringe/index.js'),
+  },
+  { id: 'inversify', packages: ['inversify'], load: () => import('./inversify/index.js') },
+  { id: 'tsed', packages: ['@tsed'], load: () => import('./tsed/index.js') },
+  { id: 'loopback', packages: ['@loopback'], load: () => import('./loopback/index.js') },
   classValidator,
   classTransformer,
 ];

@@ -4,7 +4,7 @@ export * from '../describe/load-project.js';
 export { MODULE_HEADER } from '../describe/build/write-module.js';
 export type * from '../api/internal-controllers.js';
 export * from '../api/reflection.js';
-export { joinPaths } from '../api/paths.js';
+export { fromOpenApiPath, joinPaths } from '../api/paths.js';
 export * from '../describe/routes/controllers.js';
 export type * from '../describe/routes/reader.js';
 export * from '../integrations/tsoa/index.js';

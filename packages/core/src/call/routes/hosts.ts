@@ -8,7 +8,7 @@ import type { NamedRuntime } from '../../catalog/catalog.js';
 import { askRuntime, runtimeFault } from '../../catalog/plugin-runtime.js';
 import { addressFault } from '../../catalog/route.js';
 
-type RouterMember = 'parseQuery' | 'routerRoutes' | 'matchesRaw' | 'middleware';
+type RouterMember = 'parseQuery' | 'routerRoutes' | 'hidesRoutes' | 'matchesRaw' | 'middleware';
 
 export interface HostStack {
   /** Outermost first. Empty for a bare server or listener. */

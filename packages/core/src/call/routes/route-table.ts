@@ -50,9 +50,9 @@ function createShadowFinder(
     });
 }
 
-/** The one prefix under which the router has the route of every tool, if there is one. */
+/** The one prefix under which the router has the routes of the tools, if there is one. */
 function inferPrefix(entries: ToolEntry[], registered: MountedRoute[]): string {
-  const [first = [], ...rest] = entries.map(({ route }) => {
+  const candidates = entries.map(({ route }) => {
     const tail = route!.path.replace(/\/$/, '');
     return registered
       .filter(({ verb, regex }) => !regex && (verb === route!.verb || verb === 'ALL'))
@@ -60,6 +60,8 @@ function inferPrefix(entries: ToolEntry[], registered: MountedRoute[]): string {
       .filter((path) => path.endsWith(tail))
       .map((path) => path.slice(0, path.length - tail.length));
   });
+  // The application may lack the controller of some tool.
+  const [first = [], ...rest] = candidates.filter((prefixes) => prefixes.length > 0);
   const shared = new Set(first.filter((prefix) => rest.every((prefixes) => prefixes.includes(prefix))));
   return shared.size === 1 ? [...shared][0]! : '';
 }
@@ -73,13 +75,24 @@ function mountUnder(prefix: string, route: KnownRoute): MountedRoute[] {
   return versions.map((version) => ({ ...rest, path: joinPaths(base, version === null ? '' : `v${version}`, path) }));
 }
 
-/** From the catalog alone, and whatever routes the application's router shows. */
-export function scannedTable(catalog: OpenCatalog, prefix: string | undefined, registered: MountedRoute[]): RouteTable {
+const controllerOf = ({ label }: { label: string }): string => label.slice(0, label.indexOf('.'));
+
+/** From the catalog alone, and whatever routes the application's router shows. With `showsAll`, it has no others. */
+export function scannedTable(
+  catalog: OpenCatalog,
+  prefix: string | undefined,
+  registered: MountedRoute[],
+  showsAll = false,
+): RouteTable {
   const base = joinPaths(prefix ?? inferPrefix(routedEntries(catalog), registered));
   const scanned = catalog.data.routes.flatMap((route) => mountUnder(base, route));
   const all = [...scanned, ...besides(scanned, registered)];
+  const shapes = new Set(registered.map(({ path }) => shapeOf(path)));
+  const present = new Set(scanned.filter(({ path }) => shapes.has(shapeOf(path))).map(controllerOf));
+  // A router that shows none of the scanned routes says nothing about any of them.
+  const isAbsent = (label: string): boolean => showsAll && present.size > 0 && !present.has(controllerOf({ label }));
   return {
-    find: ({ route, label }) => mountUnder(base, { ...route!, label })[0],
+    find: ({ route, label }) => (isAbsent(label) ? undefined : mountUnder(base, { ...route!, label })[0]),
     // Its own too, since two controllers may share a label. A path of the same shape is no rival.
     others: () => all,
     shadowOf: createShadowFinder(scanned, registered, () => false),

@@ -64,15 +64,15 @@ function urlTarget(catalog: OpenCatalog, { url, prefix }: RoutesOptions): Target
 /** Whoever has no HTTP request started this process. One whose address is unknown must not pass for that person. */
 const addressOf = ({ address, headers }: CallContext): string => address ?? (headers ? '0.0.0.0' : '127.0.0.1');
 
+function failed(cause: unknown): never {
+  if (isProjectError(cause)) throw cause;
+  const message = `\`routes.app\` could not make the application: ${messageOf(cause)}`;
+  throw new ProjectError({ code: 'routes-app-failed', message, fix: 'Check that it starts by itself.' }, { cause });
+}
+
 /** In a wrapper, since an application may have a `then` that starts it. */
 async function obtain(given: unknown): Promise<{ app: unknown; made: boolean }> {
-  try {
-    return typeof given === 'function' ? { app: await given(), made: true } : { app: await given, made: false };
-  } catch (cause) {
-    if (isProjectError(cause)) throw cause;
-    const message = `\`routes.app\` could not make the application: ${messageOf(cause)}`;
-    throw new ProjectError({ code: 'routes-app-failed', message, fix: 'Check that it starts by itself.' }, { cause });
-  }
+  return typeof given === 'function' ? { app: await given(), made: true } : { app: await given, made: false };
 }
 
 function mounted(route: HostRoute): OwnedRoute {
@@ -86,7 +86,7 @@ function tableOf(catalog: OpenCatalog, stack: HostStack, prefix: string | undefi
   const isAnonymous =
     !stack.hosts.some((host) => host.routes) || (listed.length > 0 && !listed.some(({ label }) => label));
   return isAnonymous
-    ? scannedTable(catalog, prefix, [...listed, ...registered])
+    ? scannedTable(catalog, prefix, [...listed, ...registered], !stack.member('hidesRoutes')?.())
     : hostTable(catalog, listed, registered);
 }
 
@@ -103,7 +103,7 @@ function queryParserOf(stack: HostStack): RunningApplication['parseQuery'] {
 async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
   const runtimes = await loadRuntimes(catalog, { frameworks: true });
   const given = hostsOf(options.app, runtimes);
-  const { app, made } = given ? { app: options.app, made: false } : await obtain(options.app);
+  const { app, made } = given ? { app: options.app, made: false } : await obtain(options.app).catch(failed);
   const stack = given ?? hostsOf(app, runtimes);
   if (!stack) {
     throw invalidRoutes(
@@ -111,6 +111,7 @@ async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<
       'Give the application itself, or an async function that returns it.',
     );
   }
+  for (const host of stack.hosts) await host.open?.().catch(failed);
   // An application that listens has another owner, who closes it.
   let owned = made && !stack.server?.listening;
   stack.server?.once('listening', () => (owned = false));

@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
 import type { Address } from '../../api/controllers.js';
+import { requireMembers } from '../../api/errors/private-member.js';
 import type { InternalHost, MakeRuntime } from '../../api/internal-runtime.js';
 import { hasFunctions } from '../../api/reflection.js';
 
@@ -9,6 +10,21 @@ interface Koa {
   middleware: { router?: { stack: { path: Address['path'] | Address['path'][]; methods: string[] }[] } }[];
 }
 
+/** Those of @koa/router, whose members are private. */
+function routesOf({ middleware }: Koa): Address[] {
+  const routers = middleware.flatMap(({ router }) => router ?? []);
+  const layers = routers.flatMap(({ stack }) => stack ?? []);
+  const members = {
+    stack: routers.every(({ stack }) => stack),
+    'layer.path': layers.every(({ path }) => path !== undefined),
+    'layer.methods': layers.every(({ methods }) => methods),
+  };
+  requireMembers("Koa's router", members, 'Or serve it through "routes.url".');
+  return layers.flatMap(({ path: paths, methods }) =>
+    [paths].flat().flatMap((path) => methods.map((verb) => ({ verb, path }))),
+  );
+}
+
 function host(app: Koa): InternalHost {
   let listener: RequestListener;
   return {
@@ -16,12 +32,9 @@ function host(app: Koa): InternalHost {
     start: () => (listener = app.callback()),
     parseQuery: (value) => (Object.create(app.request, { querystring: { value } }) as { query: unknown }).query,
     matchesRaw: true,
-    routerRoutes: () =>
-      app.middleware
-        .flatMap(({ router }) => router?.stack ?? [])
-        .flatMap(({ path: paths, methods }) =>
-          [paths].flat().flatMap((path) => methods.map((verb) => ({ verb, path }))),
-        ),
+    routerRoutes: () => routesOf(app),
+    // Any middleware may hold a router of its own.
+    hidesRoutes: () => true,
   };
 }
 

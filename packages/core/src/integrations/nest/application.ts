@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { requireMembers } from '../../api/errors/private-member.js';
 import type { InternalHost } from '../../api/internal-runtime.js';
 import type { Class } from '../../api/json.js';
 import { joinPaths } from '../../api/paths.js';
@@ -90,7 +91,25 @@ export function nestRoutes(app: NestApplication): HostRoute[] {
   });
 }
 
+/** With one of these missing, a route's path would be guessed, and the guess could be another controller's. */
+function probe(app: NestApplication): void {
+  const modules = app.container?.getModules?.();
+  const isOld = !hasFunctions(app, 'enableVersioning');
+  const members = {
+    isInitialized: typeof app.isInitialized === 'boolean',
+    'config.getGlobalPrefix': hasFunctions(app.config, 'getGlobalPrefix'),
+    'config.getVersioning': isOld || hasFunctions(app.config, 'getVersioning'),
+    'container.getModules': modules,
+    'modules.applicationId': isOld || modules?.applicationId,
+    'module.controllers': [...(modules?.values() ?? [])].every(({ controllers }) => controllers),
+    'module.metatype': [...(modules?.values() ?? [])].every(({ metatype }) => metatype),
+    'routesResolver.routePathFactory': isOld || hasFunctions(app.routesResolver?.routePathFactory, 'create'),
+  };
+  requireMembers('Nest', members, 'Or serve it through "routes.url".');
+}
+
 export function nestHost(app: NestApplication): InternalHost {
+  probe(app);
   return {
     http: app.getHttpAdapter().getInstance(),
     server: app.getHttpServer(),
