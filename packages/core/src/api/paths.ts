@@ -1,6 +1,6 @@
 /** Joins with one slash between the parts, one in front and none behind. */
 export function joinPaths(...parts: (string | undefined)[]): string {
-  const trimmed = parts.map((part) => part?.replaceAll(/^\/+|\/+$/g, '')).filter(Boolean);
+  const trimmed = parts.map((part) => part?.replaceAll(/^\/+|(?<!\/)\/+$/g, '')).filter(Boolean);
   return trimmed.map((part) => (part!.startsWith('{/') ? part : `/${part}`)).join('') || '/';
 }
 

@@ -3,6 +3,8 @@ import type { Problem } from '../api/errors/problem.js';
 import { problemsOf, refuse } from './start-checks.js';
 import type { CompletionEntry, OpenCatalog } from '../catalog/catalog.js';
 import { clientErrorOf, loadRuntimes } from '../catalog/runtimes.js';
+import { withFilePaths } from '../catalog/file-argument.js';
+import { createReady } from './routes/ready.js';
 import type { Target } from './routes/target.js';
 import { lazy } from './awaitable.js';
 import { unreadableRegistries } from './check-libraries.js';
@@ -29,7 +31,8 @@ export interface CatalogRegistry extends Registry {
 const literalLength = (template: string): number => template.replaceAll(/\{[^{}]*\}/g, '').length;
 
 /** What a catalog offers. Creating it makes no service, and plans no call. */
-export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): CatalogRegistry {
+export function createRegistry(given: OpenCatalog, options: RegistryOptions): CatalogRegistry {
+  const catalog = options.files ? withFilePaths(given) : given;
   const { entries } = catalog.data;
   const environment = createCallEnvironment(catalog, options);
   const tools = new Map<string, CheckedTool>();
@@ -78,6 +81,7 @@ export function createRegistry(catalog: OpenCatalog, options: RegistryOptions): 
     tools,
     prompts,
     resources,
+    ready: hasRoutes ? createReady(environment, tools, (held) => createCallEnvironment(held, options)) : undefined,
     plain: (value) => toPlain(environment.classFacts, value),
     application: environment.application,
     clientError: (error) => clientErrorOf(catalog, error),

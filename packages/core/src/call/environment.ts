@@ -1,4 +1,5 @@
 import type { CallOptions, ServeOptions } from '../api/options/options.js';
+import { providerOf } from '../api/auth-provider.js';
 import { type MemberRecord, memberRecord } from '../api/decorators/records.js';
 import type { Entry, OpenCatalog } from '../catalog/catalog.js';
 import { withOverrides } from '../catalog/overrides.js';
@@ -76,7 +77,11 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
       }),
     routeCaller: once(async () => {
       const { createRouteCaller } = await import('./routes/caller.js');
-      return createRouteCaller(catalog, options.routes, options.limits);
+      return createRouteCaller(catalog, options.routes, options.limits, {
+        open: application,
+        provider: providerOf(options.auth),
+        classFacts,
+      });
     }),
   };
 }

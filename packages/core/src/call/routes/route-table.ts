@@ -1,9 +1,10 @@
 import type { Class } from '../../api/json.js';
+import { joinPaths } from '../../api/paths.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
 import type { KnownRoute, RouteAddress } from '../../catalog/route.js';
-import { covers } from './fill-path.js';
+import { covers } from './rivals.js';
 import type { MountedRoute } from './mounted-route.js';
-import { joinPaths, parsePath, shapeOf, variablesOf } from './path-pattern.js';
+import { parsePath, shapeOf, variablesOf } from './path-pattern.js';
 
 export type OwnedRoute = MountedRoute & { owner?: Class; method?: string };
 

@@ -19,7 +19,6 @@ import { hostTable, type OwnedRoute, type RouteTable, scannedTable } from './rou
 
 /** An application that takes requests. */
 export interface RunningApplication {
-  nestedQueries: boolean;
   /** Parses a query as the application does. Absent where that cannot be asked of it. */
   parseQuery?(this: void, text: string): unknown;
   /** Its router matches a path before it is decoded. */
@@ -56,7 +55,7 @@ function urlTarget(catalog: OpenCatalog, { url, prefix }: RoutesOptions): Target
     name: 'the application at routes.url',
     runtimes: [],
     table: () => scannedTable(catalog, joinPaths(parsed.pathname, prefix), []),
-    connect: async () => ({ nestedQueries: false, optionsFor: () => ({ protocol, hostname, port, auth, agent }) }),
+    connect: async () => ({ optionsFor: () => ({ protocol, hostname, port, auth, agent }) }),
     close: async () => agent.destroy(),
   };
 }
@@ -86,7 +85,7 @@ function tableOf(catalog: OpenCatalog, stack: HostStack, prefix: string | undefi
   const isAnonymous =
     !stack.hosts.some((host) => host.routes) || (listed.length > 0 && !listed.some(({ label }) => label));
   return isAnonymous
-    ? scannedTable(catalog, prefix, [...listed, ...registered], !stack.member('hidesRoutes')?.())
+    ? scannedTable(catalog, prefix, [...listed, ...registered], stack.member('hidesRoutes')?.() === false)
     : hostTable(catalog, listed, registered);
 }
 
@@ -119,11 +118,8 @@ async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<
   let starting: Promise<RunningApplication> | undefined;
   const start = async (): Promise<RunningApplication> => {
     agent = new MemoryAgent(await stack.start(), stack.server instanceof TlsServer);
-    const parseQuery = queryParserOf(stack);
-    const parsed = parseQuery?.('a%5Bb%5D=c');
     return {
-      nestedQueries: isRecord(parsed) && isRecord(parsed['a']),
-      parseQuery,
+      parseQuery: queryParserOf(stack),
       matchesRaw: stack.member('matchesRaw'),
       middleware: stack.member('middleware'),
       host: stack.hosts[0],
@@ -145,11 +141,6 @@ async function appTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<
   };
 }
 
-const targets = new WeakMap<OpenCatalog, { options: RoutesOptions; target: Promise<Target> }>();
-
-/** One for each catalog, so that its routes, its containers and its sign-in share one application. */
-export function openTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
-  const open = async (): Promise<Target> => (options.url ? urlTarget(catalog, options) : appTarget(catalog, options));
-  if (targets.get(catalog)?.options !== options) targets.set(catalog, { options, target: open() });
-  return targets.get(catalog)!.target;
+export async function openTarget(catalog: OpenCatalog, options: RoutesOptions): Promise<Target> {
+  return options.url ? urlTarget(catalog, options) : appTarget(catalog, options);
 }

@@ -33,8 +33,6 @@ function host(app: Koa): InternalHost {
     parseQuery: (value) => (Object.create(app.request, { querystring: { value } }) as { query: unknown }).query,
     matchesRaw: true,
     routerRoutes: () => routesOf(app),
-    // Any middleware may hold a router of its own.
-    hidesRoutes: () => true,
   };
 }
 

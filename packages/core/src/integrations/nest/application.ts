@@ -6,6 +6,7 @@ import { joinPaths } from '../../api/paths.js';
 import { hasFunctions, metadataOf, methodNames } from '../../api/reflection.js';
 import type { HostRoute } from '../../api/runtime.js';
 import { NEST_VERBS, type NestRoute, nestRouteOf, type NestVersion, versionsOf } from './metadata.js';
+import { nestPipes } from './pipes.js';
 
 /** Nest's `VersioningType`. */
 const [URI, HEADER, MEDIA_TYPE] = [0, 1, 2];
@@ -111,6 +112,7 @@ function probe(app: NestApplication): void {
 export function nestHost(app: NestApplication): InternalHost {
   probe(app);
   return {
+    ...nestPipes(app),
     http: app.getHttpAdapter().getInstance(),
     server: app.getHttpServer(),
     start: async () => void (app.isInitialized || (await app.init())),
