@@ -9,6 +9,8 @@ export type Parameter =
   | { from: 'flattened'; object: Ref; optional?: true; place?: RoutePlace }
   /** All the arguments, as the tool's own `input` schema parses them. `shape` is the parameter's type, if it has one. */
   | { from: 'input'; shape?: Shape }
+  /** What the `supply` of its `@McpArg` makes of the caller. */
+  | { from: 'caller'; name: string; optional?: true }
   | { from: 'context' }
   | { from: 'signal' }
   /** An optional parameter that is not offered. */
