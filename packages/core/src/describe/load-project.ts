@@ -5,6 +5,8 @@ import { openCatalog } from '../catalog/open-catalog.js';
 import type { McpAppOptions } from '../api/options/options.js';
 import { type Problem, ProjectError, warn } from '../api/errors/problem.js';
 import type { CatalogData, OpenCatalog } from '../catalog/catalog.js';
+import type { RunningEntry } from '../entry/run-entry.js';
+import { checkRouteSource } from '../call/routes/check-options.js';
 import type { SourceProject } from './source.js';
 import { describe, type Description, distinct } from './describe.js';
 import { createFilters } from './select/filters.js';
@@ -30,6 +32,8 @@ export interface LoadOptions {
   routeResults?: boolean;
   /** Writes the catalog as the text of a module at this absolute path. */
   moduleAt?: string;
+  /** Runs `routes.entry`, if there is one, before any class is imported. `mount` overrides `routes.mount`. */
+  entry?: { mount?: boolean };
   /** By default, a warning goes to stderr. */
   onWarning?(this: void, warning: Problem): void;
 }
@@ -40,6 +44,8 @@ export interface LoadedProject {
   identity: CatalogData['identity'];
   /** None with `enabled: false`. */
   catalog?: OpenCatalog;
+  /** For `startApp`, which waits for its application. */
+  entry?: RunningEntry;
   /** None unless the classes were described. */
   explain?: Description['explain'];
   module?: string;
@@ -95,6 +101,16 @@ async function describeProject(
   }
 }
 
+function withMount(options: McpAppOptions, mount: boolean | undefined): McpAppOptions {
+  if (mount === undefined || mount === Boolean(options.routes?.mount)) return options;
+  return { ...options, routes: { ...options.routes, mount } };
+}
+
+/** The config file that a command would read in the working directory. It is not run. */
+export async function findConfigFile(named: string | undefined): Promise<string | undefined> {
+  return (await findHome(named, undefined)).config?.file;
+}
+
 /** The describe half, from start to end: the config, the plugins, the classes, the catalog. */
 export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): Promise<LoadedProject> {
   const home = await findHome(how.config, code.scan?.[0] ?? (how.offeredBy ? undefined : process.argv[1]));
@@ -104,19 +120,25 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
     reader?.openProject({ root: home.root, tsconfig, run: how.run ?? 'auto' });
   let source = open(undefined);
   const importFile = reader ? (file: string) => source!.importFile(file) : importNatively;
+  let entry: RunningEntry | undefined;
   try {
     const config = await readProjectConfig(home, code, importFile);
-    const { options } = config;
+    const options = withMount(config.options, how.entry?.mount);
     const header = headerOf(home, config);
     const project = { options, identity: header.identity, root: home.root, configFile: home.config?.file };
     if (how.optionsOnly || (options.enabled === false && !how.always)) return project;
-    if (options.catalog && !how.always) {
-      const catalog = openCatalog(await importCatalog(options.catalog), config.written);
-      return { ...project, catalog, identity: catalog.data.identity };
-    }
     if (options.tsconfig) {
       await source?.close();
       source = open(options.tsconfig);
+    }
+    if (how.entry) checkRouteSource(options.routes);
+    if (how.entry && options.routes?.entry) {
+      const { runEntry } = await import('../entry/run-entry.js');
+      entry = await runEntry(options, source && ((file) => source!.runMain(file)));
+    }
+    if (options.catalog && !how.always) {
+      const catalog = openCatalog(await importCatalog(options.catalog), config.written);
+      return { ...project, entry, catalog, identity: catalog.data.identity };
     }
     const chains = await loadChains(available, config, importFile);
     const state: DescribeState = {
@@ -130,7 +152,10 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
       warnings: [],
       skipped: [],
     };
-    return { ...project, ...(await describeProject(state, header, how)) };
+    return { ...project, entry, ...(await describeProject(state, header, how)) };
+  } catch (error) {
+    entry?.abandon();
+    throw error;
   } finally {
     await source?.close();
   }

@@ -22,6 +22,8 @@ let isWrapped = false;
 /** While it listens, Node does not end the process. */
 function keepAlive(): void {}
 
+export const isSignalHeld = (): boolean => held !== undefined;
+
 /** Whether a signal is being held that listeners of the application's will get. Its shutdown is then theirs to run. */
 export function isSignalAwaited(): boolean {
   return held !== undefined && process.listeners(held.signal).some((listener) => listener !== keepAlive);

@@ -15,7 +15,7 @@ function missing({ data, locations }: OpenCatalog): ProjectError {
     subject: routed[0]?.label,
     location: locations?.entries[data.entries.indexOf(routed[0]!)],
     message: `This is a controller's method, which is only ever called through its application, and \`routes\` names none.${more}`,
-    fix: 'Set `routes: { app }` to the application or an async function that makes it, or `routes: { url }` to where it listens.',
+    fix: 'Set `routes: { entry }` to the file that starts it, `routes: { app }` to the application or an async function that makes it, or `routes: { url }` to where it listens.',
   });
 }
 
@@ -42,9 +42,21 @@ function checkForwarded(name: string, remote: boolean): void {
   }
 }
 
+/** Checks how `routes` says to reach the application, before any of that is run. */
+export function checkRouteSource(options: RoutesOptions = {}): void {
+  const given = (['app', 'entry', 'url'] as const).filter((key) => options[key]);
+  if (given.length > 1)
+    throw invalidRoutes(`\`routes\` has both \`${given[0]}\` and \`${given[1]}\`.`, 'Keep one of them.');
+  if (options.entry || !(options.mount || options.port !== undefined)) return;
+  throw invalidRoutes(
+    `${options.mount ? '`routes.mount` and --mount need' : '`routes.port` needs'} \`routes.entry\`.`,
+    "Set `routes: { entry: 'src/main.ts' }` to the file that starts the application.",
+  );
+}
+
 export function checkRoutesOptions(options: RoutesOptions | undefined, catalog: OpenCatalog): RoutesOptions {
   if (!options?.app && !options?.url) throw missing(catalog);
-  if (options.app && options.url) throw invalidRoutes('`routes` has both `app` and `url`.', 'Keep one of them.');
+  checkRouteSource(options);
   if (options.url) checkUrl(options.url);
   for (const name of options.forwardHeaders ?? []) checkForwarded(name, Boolean(options.url));
   return options;
