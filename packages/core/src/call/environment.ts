@@ -8,6 +8,7 @@ import type { RouteCaller } from './routes/caller.js';
 import type { Target } from './routes/target.js';
 import { argumentList, type Bind, createBinder } from './arguments/binder.js';
 import { createPublisher } from './arguments/publisher.js';
+import { withSupplied } from './arguments/supply.js';
 import { andThen, once } from './awaitable.js';
 import type { CallContext } from '../api/context.js';
 import { createInstances, type Instances } from './instances.js';
@@ -54,6 +55,17 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
     // An instance that comes after the call's deadline must not run the method.
     return instance instanceof Promise ? instance.finally(() => context.signal.throwIfAborted()) : instance;
   };
+  const recordOf = (entry: Entry): MemberRecord => {
+    const record = memberRecord(catalog.classes[entry.class]!, entry.method, entry.static);
+    return entry.kind === 'completion' ? record : withOverrides(record, entry.kind, entry.overrides);
+  };
+  const callMethod = (entry: Entry, values: unknown[], context: CallContext): unknown =>
+    andThen(entry.static ? catalog.classes[entry.class]! : instanceFor(entry, context), (instance) => {
+      const method = (instance as Record<string, unknown>)[entry.method];
+      if (typeof method !== 'function') throw new TypeError(`The instance for ${entry.label} has no such method.`);
+      const returned: unknown = Reflect.apply(method, instance, argumentList(entry.parameters, values, context));
+      return andThen(returned, (value) => lastValue(value, context));
+    });
   return {
     options,
     application,
@@ -64,17 +76,9 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
     textCopy: options.textCopy ?? true,
     binder: createBinder(classFacts),
     publishArguments: createPublisher(classFacts),
-    recordOf(entry) {
-      const record = memberRecord(catalog.classes[entry.class]!, entry.method, entry.static);
-      return entry.kind === 'completion' ? record : withOverrides(record, entry.kind, entry.overrides);
-    },
+    recordOf,
     invoke: (entry, values, context) =>
-      andThen(entry.static ? catalog.classes[entry.class]! : instanceFor(entry, context), (instance) => {
-        const method = (instance as Record<string, unknown>)[entry.method];
-        if (typeof method !== 'function') throw new TypeError(`The instance for ${entry.label} has no such method.`);
-        const returned: unknown = Reflect.apply(method, instance, argumentList(entry.parameters, values, context));
-        return andThen(returned, (value) => lastValue(value, context));
-      }),
+      andThen(withSupplied(entry, recordOf, values, context), (all) => callMethod(entry, all, context)),
     routeCaller: once(async () => {
       const { createRouteCaller } = await import('./routes/caller.js');
       return createRouteCaller(catalog, options.routes, options.limits, {

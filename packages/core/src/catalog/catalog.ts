@@ -60,8 +60,8 @@ export type Entry = ToolEntry | ResourceEntry | PromptEntry | CompletionEntry;
 /** What is known of a class besides the class itself. */
 export interface ClassEntry {
   name: string;
-  /** The source shows this library's decorators on it, so the library's registry must know the class. */
-  uses?: ('class-validator' | 'class-transformer')[];
+  /** The source shows the decorators of these integrations' libraries on it, so their registries must know the class. */
+  uses?: string[];
   /** Its constructor has parameters, and needs none of them. A `?` leaves no trace at run time. */
   optionalArguments?: true;
   /** A digest of its marks and served methods, to notice a catalog that has gone stale. */

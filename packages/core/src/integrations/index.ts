@@ -1,12 +1,13 @@
 // The one list of the libraries that are built in. Each has a folder beside this file.
 import type { Integration } from '../api/internal-runtime.js';
 import boomErrors from './boom/errors.js';
-import classTransformer from './class-transformer/index.js';
-import classValidator from './class-validator/index.js';
+import classTransformer from './class-transformer/integration.js';
+import classValidator from './class-validator/integration.js';
 import expressErrors from './express/errors.js';
 import fastifyErrors from './fastify/errors.js';
 import honoErrors from './hono/errors.js';
 import nestErrors from './nest/errors.js';
+import nestjsZod from './nestjs-zod/integration.js';
 import routingControllersErrors from './routing-controllers/errors.js';
 import tsoaErrors from './tsoa/errors.js';
 
@@ -36,4 +37,5 @@ export const INTEGRATIONS: Integration[] = [
   { id: 'loopback', packages: ['@loopback'], load: () => import('./loopback/index.js') },
   classValidator,
   classTransformer,
+  nestjsZod,
 ];

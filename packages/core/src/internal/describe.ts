@@ -22,11 +22,7 @@ export {
 export type * from '../describe/routes/reader.js';
 export * from '../integrations/tsoa/index.js';
 export * from '../integrations/nest/metadata.js';
-export {
-  readClassRules,
-  isKnownToTransformer,
-  type TransformerStorage,
-} from '../integrations/class-transformer/rules.js';
+export * from './dto.js';
 export { checkJsonSchema } from '../schema/json-schema.js';
 export { withKeywords } from '../schema/merge-keywords.js';
 export { listProject } from '../list-project.js';
