@@ -30,7 +30,7 @@ describe('the public surface', () => {
   });
 
   it("has each package's outside dependencies at the root too, where a git install looks", () => {
-    const read = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8')).dependencies;
+    const read = (folder) => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8')).dependencies ?? {};
     const own = Object.values(read('.')).filter((range) => range.startsWith('file:'));
     const wanted = own.flatMap((range) => Object.entries(read(range.slice('file:'.length))));
     expect(read('.')).to.include(Object.fromEntries(wanted.filter(([name]) => !name.startsWith('@class2mcp/'))));

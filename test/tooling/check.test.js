@@ -197,3 +197,61 @@ export class User { name = ''; password = ''; @Exclude() apiKey = ''; }
     expect(stdout).to.include('users_all');
   });
 });
+
+describe('class2mcp check, with a config', () => {
+  const TSOA = {
+    'node_modules/tsoa/package.json': { name: 'tsoa', main: 'index.js' },
+    'node_modules/tsoa/index.js': 'exports.Route = exports.Post = exports.Body = () => () => {};',
+    'node_modules/tsoa/index.d.ts':
+      'export const Route: (path: string) => any, Post: (path: string) => any, Body: () => any;',
+  };
+  const source = `import { Body, Post, Route } from 'tsoa';
+@Route('people') export class People {
+  @Post('in') signIn(@Body() body: { email: string; password: string }): { accessToken: string } { return { accessToken: '' }; }
+  @Post('note') note(@Body() body: { note: any }): { apiKey: string; salt: string } { return { apiKey: '', salt: '' }; }
+  @Post('purge') purge(): void {}
+}`;
+  let app;
+  const check = (config, ...flags) => {
+    app.write({ 'class2mcp.config.json': { expose: 'routes', routes: { url: 'http://127.0.0.1:1' }, ...config } });
+    return app.cli('check', 'src', ...flags);
+  };
+  before(() => (app = project({ ...TSOA, 'src/people.ts': source }, { manifest: { type: 'commonjs' } })));
+
+  it('warns of a swept route that takes a password or hands out a token, and of what stops serve', async () => {
+    const { stdout } = await check({ routes: undefined });
+    expect(stdout).to.match(
+      /takes a password \(password\) and hands out a token \(accessToken\).*\[credential-route\]/,
+    );
+    expect(stdout).to.match(/"serve" would stop here.*\[routes-missing\]/);
+  });
+
+  it('has each warning met from the config, and one finding switched off', async () => {
+    const tools = {
+      'People.signIn': { exposed: false },
+      'People.purge': { description: 'Purges.', confirm: 'Sure?' },
+      'People.note': {
+        description: 'Notes.',
+        args: { 'body.note': { schema: { type: 'string' } } },
+        ignoreFindings: ['secret-in-result:apiKey', 'credential-route'],
+      },
+    };
+    const findings = findingsIn((await check({ tools })).stdout);
+    expect(findings.map(({ id }) => id)).to.deep.equal(['people_note secret-in-result']);
+    expect(findings[0].block).to.include("result's salt");
+  });
+
+  it('fails, as build does, on a schema or an option that stops serve', async () => {
+    const input = { type: 'object', properties: { grams: { type: 'number', exclusiveMinimum: true } } };
+    const faults = [
+      [{ tools: { 'People.purge': { input } } }, /invalid-schema/],
+      [{ auth: { issuer: 'https://a.example/#x', resource: 'https://b.example' } }, /auth\.issuer/],
+    ];
+    for (const [config, pattern] of faults) {
+      for (const { code, stderr } of [await check(config), await app.cli('build', 'src', '--out', 'src/catalog.ts')]) {
+        expect(code, stderr).to.equal(1);
+        expect(stderr).to.match(pattern);
+      }
+    }
+  });
+});

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { messageOf, ProjectError, readTextFile } from '@class2mcp/core/internal';
 import { MODULE_HEADER } from '@class2mcp/core/internal/describe';
+import { checkServeOptions, createRegistry } from '@class2mcp/core/internal/run';
 import { type Invocation, type Outcome, UsageError } from '../command.js';
 import { load } from '../load.js';
 
@@ -27,7 +28,9 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   if (!check && before.trim() && !before.includes(MODULE_HEADER)) {
     throw cannotWrite(file, 'This file holds code that class2mcp build did not write, which would be lost.');
   }
-  const { module, catalog } = await load(invocation, { always: true, moduleAt: file });
+  const { module, catalog, options } = await load(invocation, { always: true, moduleAt: file });
+  checkServeOptions(options);
+  await createRegistry(catalog!, options).checkDescription();
   if (before !== module && check) {
     const message = before ? 'The catalog is stale.' : 'The catalog has not been built.';
     throw new ProjectError({ code: 'stale-catalog', location: { file }, message, fix: 'Run this without --check.' });

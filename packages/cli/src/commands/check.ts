@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Problem } from '@class2mcp/core/internal';
-import { createRegistry, listAll } from '@class2mcp/core/internal/run';
+import { checkServeOptions, createRegistry, listAll } from '@class2mcp/core/internal/run';
 import { breakingChanges } from '../check/breaking-changes.js';
 import { counted } from '../check/counted.js';
 import { lintEntries } from '../check/lint-project.js';
@@ -11,6 +11,13 @@ import { keyOf, subjectsOf } from '../check/subjects.js';
 import type { Invocation, Outcome } from '../command.js';
 import { load } from '../load.js';
 import { print, style } from '../terminal.js';
+
+/** Only a warning, since an application may give the missing option in its own code. */
+const stopsServe = (problem: Problem): Problem => ({
+  ...problem,
+  message: `"serve" would stop here. ${problem.message}`,
+  fix: `${problem.fix} If your own code supplies it, add tools: { '*': { ignoreFindings: ['${problem.code}'] } }.`,
+});
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { strict, against } = invocation.flags;
@@ -24,18 +31,19 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const { options, explain, configFile } = project;
   const catalog = project.catalog!;
   const registry = createRegistry(catalog, options);
+  checkServeOptions(options);
+  await registry.checkDescription();
   const listing = listAll(registry);
+  const isOff = (code: string): boolean => options.tools?.['*']?.ignoreFindings?.includes(code) ?? false;
   const subjects = subjectsOf(catalog);
 
   const warnings = [
     ...loadWarnings,
+    ...(await registry.unsupplied()).flatMap((problem) => (isOff(problem.code) ? [] : stopsServe(problem))),
     ...lintEntries(catalog, registry, explain).flatMap(({ entry, findings }) =>
       findings.map((finding) => ({ ...subjects(entry.kind, keyOf(entry)), ...finding })),
     ),
-    ...(options.search || options.tools?.['*']?.ignoreFindings?.includes('too-many-tools')
-      ? []
-      : tooManyTools(listing.tools.length)
-    ).map((finding) => ({
+    ...(options.search || isOff('too-many-tools') ? [] : tooManyTools(listing.tools.length)).map((finding) => ({
       location: { file: configFile ?? resolve(project.root, 'package.json') },
       ...finding,
     })),

@@ -36,6 +36,9 @@ function entryText(entry: ExplainedEntry): string {
   return [
     `${style.bold(plain(entry.name))}  ${placed(entry.method, entry.location)}`,
     `  A ${entry.kind}, by ${entry.exposedBy}.`,
+    ...(entry.warnings ?? []).map(
+      ({ message, fix = '' }) => `  ${style.yellow('warning:')} ${plain(`${message} ${fix}`.trim())}`,
+    ),
     ...fieldLines(entry.fields, '  '),
     ...entry.arguments.flatMap((value) => valueLines('argument', value)),
     ...spoken.flatMap((value) => valueLines('result', value)),

@@ -115,7 +115,7 @@ export async function describe(
     },
     entries: described
       .filter(({ entry }) => entry.kind !== 'completion' && wanted({ name: entry.name, method: entry.label }))
-      .map((each) => explainEntry(each, shapes)),
+      .map((each) => explainEntry(each, shapes, distinct(state.warnings))),
     skipped: state.skipped.filter(({ method }) => {
       const [owner, name] = method.split(/\.(.*)/);
       return wanted({ name: defaultName(owner!, name!, state.options), method });

@@ -139,6 +139,8 @@ export interface SourceProjectOptions {
    * (compiled output, or the sources under another loader), and falls back on `source`.
    */
   run: 'source' | 'auto';
+  /** Runs each file in place of the loader, for a test runner that keeps its own modules. */
+  importFile?(this: void, file: string): Promise<Record<string, unknown>>;
 }
 
 /** The hook that makes a plugin the source reader. Opening is free: the compiler starts on first use. */

@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type {
   Class,
@@ -33,11 +34,13 @@ export class Project implements SourceProject {
   readonly #emitter: Emitter;
   readonly #running: Running;
   readonly #prefersRunning: boolean;
+  readonly #runnerImport: SourceProjectOptions['importFile'];
   /** The entry file that `runMain` has run. */
   #main: string | undefined;
   #scanned: string[] = [];
 
-  constructor({ root, tsconfig, run }: SourceProjectOptions) {
+  constructor({ root, tsconfig, run, importFile }: SourceProjectOptions) {
+    this.#runnerImport = importFile;
     const realRoot = realpathSync(root);
     addOwnRoot(realRoot);
     this.#compiler = new Compiler(realRoot, tsconfig);
@@ -84,13 +87,16 @@ export class Project implements SourceProject {
     if (identified || exportName === undefined) return identified;
     if (specifier || isDeclarationFile(file)) {
       const importer = this.#readers.importerOf(declared) ?? file;
-      const loading = specifier
-        ? importPackage(specifier, importer, this.#emitter.formatOf(importer))
-        : (import(pathToFileURL(codeOf(file)).href) as Promise<Exports>);
+      const loading = this.#runnerImport
+        ? this.#runnerImport(specifier ? createRequire(importer).resolve(specifier) : codeOf(file))
+        : specifier
+          ? importPackage(specifier, importer, this.#emitter.formatOf(importer))
+          : (import(pathToFileURL(codeOf(file)).href) as Promise<Exports>);
       // A package may declare a class that it has no code for.
       const exports = await loading.catch(() => undefined);
       return exports && exported(exports, exportName);
     }
+    if (this.#runnerImport) return exported(await this.importFile(file), exportName);
     const built = this.#running.builtByNeighbour(file);
     if (built) {
       // It may be the very file that is awaiting the application.
@@ -106,6 +112,7 @@ export class Project implements SourceProject {
   async importFile(path: string): Promise<Exports> {
     try {
       const file = realpathSync(path);
+      if (this.#runnerImport) return await this.#runnerImport(this.#running.builtFrom(file) ?? file);
       const running = this.#prefersRunning ? this.#running.importAsProcessDoes(file) : undefined;
       return await (running ?? importSource(file, this.#emitter));
     } catch (error) {

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
+import { types } from 'node:util';
 
 /** A place in a file. Lines and columns count from 1. */
 export interface Location {
@@ -49,14 +50,17 @@ export class ProjectError extends Error {
   }
 }
 
+/** Under Jest, an error may come from outside the sandbox, where `Error` is another class. */
+const isError = (value: unknown): value is Error => value instanceof Error || types.isNativeError(value);
+
 /** By name, since a project may hold two copies of this package. */
 export function isProjectError(error: unknown): error is ProjectError {
-  return error instanceof Error && error.name === 'ProjectError' && 'problems' in error;
+  return isError(error) && error.name === 'ProjectError' && 'problems' in error;
 }
 
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
-  if (error instanceof Error) return error.message;
+  if (isError(error)) return error.message;
   try {
     return String(error);
   } catch {

@@ -1,4 +1,4 @@
-import type { Location } from '../../api/errors/problem.js';
+import type { Location, Problem } from '../../api/errors/problem.js';
 import { argumentsOf, type Entry } from '../../catalog/catalog.js';
 import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
 import type { Answer, Answers } from '../plugins/chain.js';
@@ -35,6 +35,8 @@ export interface ExplainedEntry {
   fields: ExplainedField[];
   arguments: ExplainedValue[];
   result: ExplainedValue[];
+  /** Such as an input that its route needs and the tool lacks. */
+  warnings?: Pick<Problem, 'code' | 'message' | 'fix'>[];
 }
 
 /** What `class2mcp explain --json` prints. */
@@ -78,7 +80,10 @@ function explainValues(start: (Field | Shape)[], { types, traces }: Shapes): Exp
   return explained;
 }
 
-export function explainEntry({ entry, selected }: Described, shapes: Shapes): ExplainedEntry {
+export function explainEntry({ entry, selected }: Described, shapes: Shapes, all: Problem[]): ExplainedEntry {
+  const warnings = all
+    .filter(({ subject }) => subject === selected.label)
+    .map(({ code, message, fix }) => ({ code, message, fix }));
   const { kind, name, result } = entry as Exclude<Entry, { kind: 'completion' }>;
   return {
     kind,
@@ -91,5 +96,6 @@ export function explainEntry({ entry, selected }: Described, shapes: Shapes): Ex
     fields: explainFields(selected.answers.fields),
     arguments: explainValues(argumentsOf(entry, shapes.types), shapes),
     result: explainValues([result], shapes),
+    ...(warnings.length > 0 && { warnings }),
   };
 }

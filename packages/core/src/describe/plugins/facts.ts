@@ -67,7 +67,7 @@ function answered(facts: unknown, expected: Record<string, Expected>, prefix = '
 function asJson(what: string, value: unknown): unknown {
   if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) return value;
   const text = JSON.stringify(value, (_, inner: unknown) => {
-    const isPlain = !isRecord(inner) || [Object.prototype, null].includes(Object.getPrototypeOf(inner));
+    const isPlain = !isRecord(inner) || !Object.getPrototypeOf(Object.getPrototypeOf(inner) ?? Object.prototype);
     const isOdd = typeof inner === 'number' ? !Number.isFinite(inner) : /^(fun|sym|big)/.test(typeof inner);
     if (isOdd || !isPlain) throw new WrongFacts(`${what} holds a value that is not JSON`);
     return inner;

@@ -2,6 +2,7 @@ import { readManifest } from '../config/manifest.js';
 import type { Chains } from './chain.js';
 import { idKey } from './ids.js';
 import { discoverPlugins, fileOf, type FoundPlugin, pluginsOf } from './discovery.js';
+import { importOutsideJest, isInJest } from './jest.js';
 import { orderPlugins } from './order.js';
 import { applyPluginEntries, type ImportFile, loadPlugin, loadPlugins, type PluginEntry } from './plugins.js';
 import type { SourceReader } from '../source.js';
@@ -19,8 +20,14 @@ export function findPlugins({ manifest }: Home, fallback: string | undefined): F
 /** It is loaded before the config, which it may have to run. */
 export async function loadSourceReader(available: FoundPlugin[]): Promise<SourceReader | undefined> {
   const candidate = available.find(({ id }) => idKey(id) === 'jsdoc');
-  const plugin = candidate && (await loadPlugin(candidate, await fileOf(candidate), importNatively));
-  return plugin && 'openProject' in plugin.parser ? (plugin.parser as SourceReader) : undefined;
+  const plugin =
+    candidate &&
+    (await loadPlugin(candidate, await fileOf(candidate), isInJest() ? importOutsideJest : importNatively));
+  if (!plugin || !('openProject' in plugin.parser)) return undefined;
+  const reader = plugin.parser as SourceReader;
+  return isInJest()
+    ? { openProject: (options) => reader.openProject({ ...options, importFile: importNatively }) }
+    : reader;
 }
 
 export async function loadChains(

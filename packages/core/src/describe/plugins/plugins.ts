@@ -143,8 +143,8 @@ export async function loadPlugins(available: FoundPlugin[], importFile: ImportFi
       });
     }
   }
-  const plugins = await Promise.all(
-    [...chosen.values()].map(({ candidate, file }) => loadPlugin(candidate, file, importFile)),
-  );
+  const plugins: Plugin[] = [];
+  // One at a time, since Jest cannot link two ES modules that share an import at once.
+  for (const { candidate, file } of chosen.values()) plugins.push(await loadPlugin(candidate, file, importFile));
   return plugins.toSorted(byDefaultOrder);
 }
