@@ -60,19 +60,38 @@ describe("the bridge's config", () => {
     expect(Object.keys(servers).filter(bridge.isConnected)).to.eql(['good']);
   });
 
-  it('names the line of every fault, and quotes no value', async () => {
-    const { code, message } = await rejection(
-      configOf(`{ "mcpServers": {
+  it('fails each faulty entry of a file alone, with its line, and quotes no value', async () => {
+    const { dir } = project({
+      'mcp.json': `{ "mcpServers": {
         "a": { "command": "x", "args": "--key swordfish" },
-        "b": { "url": "ftp://swordfish" },
+        "b": { "url": "unix:///swordfish.sock" },
         "c": { "command": "x", "url": "http://127.0.0.1" },
         "d": { "command": "x", "environment": {} },
         "e": { "url": "http://127.0.0.1", "type": "websocket" },
-        "f": { "command": "x", "env": ["A=swordfish"] } } }`),
-    );
-    expect(code).to.equal('bridge-config-invalid');
-    expect(message.match(/(?<=mcp\.json:)\d+/g)).to.eql(['2', '3', '4', '5', '6', '7']);
-    expect(message).not.to.contain('swordfish');
+        "f": { "command": "x", "env": ["A=swordfish"] },
+        "g": null,
+        "good": ${JSON.stringify(unruly())} } }`,
+    });
+    const { bridge, run } = await open({}, {}, { file: join(dir, 'mcp.json') });
+    const failed = bridge.services().services.filter(({ status }) => status === 'disconnected');
+    const reasons = failed.map(({ stateMetadata }) => stateMetadata.errorMessage).join('\n');
+    expect(reasons.match(/(?<=mcp\.json:)\d+/g)).to.eql(['2', '3', '4', '5', '6', '7', '8']);
+    expect(inspect(bridge.services(), { depth: null })).not.to.contain('swordfish');
+    expect((await run('b', 'any')).text).to.match(/"url" must be an http/);
+    expect((await run('good', 'echo', { a: 1 })).text).to.equal('{"a":1}');
+  });
+
+  it('refuses all the faulty entries that are given in code, at once', async () => {
+    const authProvider = { tokens() {}, clientInformation() {} };
+    const url = 'http://127.0.0.1/mcp';
+    const mcpServers = {
+      a: { args: [] },
+      b: { command: 'x', authProvider },
+      c: { url, authorize() {} },
+      d: { url, authProvider: {} },
+    };
+    const { code, message } = await rejection(createBridge({ mcpServers }));
+    expect([code, message.match(/(?<=Server ")\w/g)]).to.eql(['bridge-config-invalid', ['a', 'b', 'c', 'd']]);
   });
 
   it('refuses a file that is missing, broken or without servers, and options that it does not know', async () => {

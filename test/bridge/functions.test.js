@@ -152,7 +152,7 @@ describe("a bridge's functions", () => {
 
   it("are refused past the provider's count, and narrowed by the filters", () => {
     expect(() => bridge.functions('openai')).to.throw(/OpenAI takes 128[^]*`services`, `include` or `exclude`/);
-    expect(() => bridge.functions('anthropic', { strict: true })).to.throw(/strict functions, and Anthropic takes 20/);
+    expect(bridge.functions('anthropic', { strict: true }).filter(({ strict }) => strict)).to.have.length(20);
     expect(() => bridge.functions('openai', { services: ['arts'] })).to.throw(/no server "arts"/);
     const chosen = bridge.functions('anthropic', { include: ['mcp__art__*', 't12*'], exclude: ['t12*5', 'one'] });
     expect(chosen).to.have.length(2 + 10);

@@ -150,11 +150,15 @@ describe('class2mcp bridge over HTTP', () => {
 });
 
 describe('class2mcp bridge with a faulty config', () => {
-  it('exits 1 with the place of the fault, and starts no server', async () => {
-    const { log, pids } = journal();
-    const home = gatewayOf({ good: unruly({ log }), bad: { args: [] } });
-    await home.fails(['bridge', 'mcp.json'], /mcp\.json:\d+:\d+\s+Server "bad"/, /bridge-config-invalid/);
-    await home.fails(['bridge', 'other.json'], /other\.json/, /no such file/);
-    expect(pids()).to.eql([]);
+  it('serves the other entries, and tells of each fault and each protection that it does not give', async () => {
+    const good = { ...unruly(), sandboxEnabled: true, disabledTools: [], tools: ['*'] };
+    const { tools, stderr } = await gatewayOf({ good, bad: { args: [] } }).stdio([command, 'bridge', 'mcp.json']);
+    expect(tools).to.have.property('mcp__good__echo');
+    expect(stderr()).to.match(/"bad" is not started\. Its config at mcp\.json:\d+:\d+/);
+    expect(stderr().match(/"\w+" has no effect here[^.]*/g)).to.eql([
+      '"sandboxEnabled" has no effect here, so the server runs without a sandbox',
+    ]);
   });
+
+  it('exits 1 if there is no file', () => gatewayOf({}).fails(['bridge', 'other.json'], /other\.json/, /no such file/));
 });

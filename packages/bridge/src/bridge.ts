@@ -1,11 +1,13 @@
 import { isRecord, ProjectError } from '@class2mcp/core/internal';
 import { execute, executeByName, type Execution, ExecutionError, failed } from './agent/execute.js';
 import { functionList } from './agent/function-list.js';
+import { bridgeRole } from './agent/questions.js';
 import { Roster } from './agent/roster.js';
 import * as views from './agent/views.js';
 import { readServers, readServersFile } from './config/config-file.js';
 import { readLifecycle } from './config/lifecycle.js';
 import { readServerEntry, type ServerEntry } from './config/server-config.js';
+import type { ClientRole } from './connection/client-role.js';
 import type { Bridge, BridgeOptions } from './contract.js';
 import { ToolExecutionRequest } from './models/models.js';
 import { formatIssues } from './schema/issues.js';
@@ -26,7 +28,8 @@ async function run(own: Roster, family: Family, given: ToolExecutionRequest): Pr
   if (!roster || (clientId !== undefined && clientId !== roster.clientId(serviceName))) {
     return failed('unknown-service', `There is no server "${serviceName}" for this agent or client.`);
   }
-  return execute(roster, checked.value, args, checked.value);
+  const { timeoutMs, onProgress, signal, retry } = checked.value;
+  return execute(roster, checked.value, args, { timeoutMs, onProgress, signal, retry });
 }
 
 async function close(roster: Roster, family: Family): Promise<void> {
@@ -44,7 +47,7 @@ async function close(roster: Roster, family: Family): Promise<void> {
 function forAgent(family: Family, agentId: string): Bridge {
   if (typeof agentId !== 'string' || agentId === '') throw new TypeError('An agent needs an id.');
   if (!family.agents.has(agentId)) {
-    const roster = new Roster(agentId, family.head.lifecycle);
+    const roster = new Roster(agentId, family.head.lifecycle, family.head.role);
     roster.closed = family.head.closed;
     family.agents.set(agentId, { roster, bridge: bridgeOver(roster, family) });
   }
@@ -89,16 +92,23 @@ function bridgeOver(roster: Roster, family: Family = { head: roster, agents: new
 }
 
 /** Checks the options, and starts nothing. */
-export function readOptions(options: BridgeOptions): { roster: Roster; entries: Map<string, ServerEntry> } {
-  const { file, mcpServers, lifecycle, ...rest } = isRecord(options) ? (options as BridgeOptions) : { options };
+export function readOptions(
+  options: BridgeOptions,
+  role?: ClientRole,
+): { roster: Roster; entries: Map<string, ServerEntry> } {
+  const { file, mcpServers, lifecycle, onElicit, ...rest } = isRecord(options)
+    ? (options as BridgeOptions)
+    : { options };
   const [unknown] = Object.keys(rest);
-  if (unknown !== undefined || (file !== undefined && typeof file !== 'string')) {
+  const isMistyped = (file !== undefined && typeof file !== 'string') || (onElicit && typeof onElicit !== 'function');
+  if (unknown !== undefined || isMistyped) {
     const message = unknown && isRecord(options) ? `There is no option "${unknown}".` : 'The options are not valid.';
-    const fix = 'Give an object with `mcpServers` or `file` (a path), and perhaps `lifecycle`.';
+    const fix =
+      'Give an object with `mcpServers` or `file` (a path), and perhaps `lifecycle` and `onElicit` (a function).';
     throw new ProjectError({ code: 'bridge-config-invalid', message, fix });
   }
   const entries = new Map([...(file === undefined ? [] : readServersFile(file)), ...readServers(mcpServers ?? {})]);
-  return { roster: new Roster(undefined, readLifecycle(lifecycle)), entries };
+  return { roster: new Roster(undefined, readLifecycle(lifecycle), role ?? bridgeRole(onElicit)), entries };
 }
 
 /** Resolves once every server has had its first attempt, or after `readyMs`. */

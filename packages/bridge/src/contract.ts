@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { FunctionsOptions, ToolsOf } from './agent/function-list.js';
+import type { OnElicit } from './agent/questions.js';
 import type { BridgeEvents } from './agent/roster.js';
 import type { Lifecycle } from './config/lifecycle.js';
 import type { ServerConfig } from './config/server-config.js';
@@ -12,6 +13,8 @@ export interface BridgeOptions {
   /** A config file of Claude Desktop, Cursor or VS Code. */
   file?: string;
   lifecycle?: Partial<Lifecycle>;
+  /** Answers a server's question, for the bridge and its agents. Without it, a question is an error. */
+  onElicit?: OnElicit;
 }
 
 /** Connections to MCP servers, and their tools as a model's functions. */

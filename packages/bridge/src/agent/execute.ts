@@ -1,11 +1,13 @@
-import { messageOf } from '@class2mcp/core/internal';
-import { CallFailure, type CallSettings, callTool, type FailureCode, serviceDown } from '../connection/call.js';
-import type { Service } from '../connection/service.js';
+import { messageOf, parseLosslessly } from '@class2mcp/core/internal';
+import { CallFailure, type FailureCode } from '../connection/call-failure.js';
+import { type CallSettings, toolOf } from '../connection/call.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { readArguments } from '../functions/arguments.js';
 import type { Route } from '../functions/names.js';
 import type { ExecutionResponse } from '../models/types.js';
 import { formatIssues } from '../schema/issues.js';
+import { MAX_DEPTH } from '../schema/json-value.js';
+import { callAndAnswer } from './questions.js';
 import { resultText } from './result-text.js';
 import type { Roster } from './roster.js';
 import { noSuchService } from './views.js';
@@ -32,15 +34,6 @@ export function failed(code: FailureCode, error: string): Execution {
   return { code, response: { success: false, message: error, text: error, error } };
 }
 
-function toolOf(service: Service, toolName: string): UsableTool {
-  const tool = service.tools.usable.get(toolName);
-  if (tool) return tool;
-  if (!service.up) throw serviceDown(service);
-  const reason = service.tools.setAside.find(({ name }) => name === toolName)?.reason;
-  const why = reason ? `The tool "${toolName}" is set aside. ${service.tell(reason)}` : undefined;
-  throw new CallFailure('unknown-tool', why ?? `The server "${service.name}" has no tool "${toolName}".`);
-}
-
 /** The arguments as they will be sent. Throws a `CallFailure` that names each bad path. */
 export function acceptArguments({ tool, input }: UsableTool, given: unknown): Record<string, unknown> {
   const { args, issues } = readArguments(input, given);
@@ -58,7 +51,7 @@ export async function execute(roster: Roster, route: Route, args: unknown, setti
     const tool = toolOf(service, route.toolName);
     const accepted = acceptArguments(tool, args);
     sent = true;
-    const result = await callTool(service, tool, accepted, settings);
+    const result = await callAndAnswer(service, tool, accepted, settings);
     const text = resultText(result);
     if (!result.isError) return { response: { success: true, message: 'The call succeeded.', result, text } };
     const error = service.tell(text) || 'The tool reported an error.';
@@ -79,6 +72,10 @@ export async function executeByName(roster: Roster, name: string, args: unknown)
     if (typeof args === 'string') given = JSON.parse(args.trim() || '{}');
   } catch (error) {
     return failed('invalid-arguments', `The arguments are not valid JSON, so nothing was called: ${messageOf(error)}`);
+  }
+  // `readArguments` finds the shorter numbers that lose digits. One this long may round to a short one, such as 1e21.
+  if (typeof args === 'string' && /[:,[]\s*-?\d{22,}\s*[,\]}]/.test(args) && !parseLosslessly(args, MAX_DEPTH)) {
+    return failed('invalid-arguments', 'A whole number is too large to keep its digits, so nothing was called.');
   }
   return execute(roster, route, given ?? {}, {});
 }

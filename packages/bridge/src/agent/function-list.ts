@@ -1,12 +1,13 @@
 import { ProjectError } from '@class2mcp/core/internal';
-import type { FunctionFormat } from '../functions/rules.js';
+import type { FunctionFormat, ProviderRules } from '../functions/rules.js';
+import { strictBudget } from '../functions/strict-budget.js';
 import { buildFunction, type FunctionOf, rulesOf } from '../functions/to-function.js';
 import { deepFreeze } from '../schema/json-value.js';
 import type { Roster } from './roster.js';
 import { descriptionOf, noSuchService } from './views.js';
 
 export interface FunctionsOptions {
-  /** The provider's strict mode, for each tool that has a strict form. Gemini has none. */
+  /** The provider's strict mode, for each tool that has a strict form and fits its limits. Gemini has none. */
   strict?: boolean;
   /** Only these servers. */
   services?: readonly string[];
@@ -29,11 +30,11 @@ function matcher(globs: readonly string[]): (names: string[]) => boolean {
   return (names) => patterns.some((pattern) => names.some((name) => pattern.test(name)));
 }
 
-function checkCount(count: number, limit: number | undefined, what: string, provider: string): void {
+function checkCount(count: number, { maxTools: limit, provider }: ProviderRules): void {
   if (limit === undefined || count <= limit) return;
   throw new ProjectError({
     code: 'too-many-functions',
-    message: `There are ${count} ${what}, and ${provider} takes ${limit}.`,
+    message: `There are ${count} functions, and ${provider} takes ${limit}.`,
     fix: 'Narrow them with `services`, `include` or `exclude`.',
   });
 }
@@ -48,12 +49,11 @@ function build<F extends FunctionFormat>(roster: Roster, format: F, options: Fun
       Array.from(tools.usable, ([own, usable]) => ({ usable, names: [roster.names.nameOf(name, own), own] })),
     )
     .filter(({ names }) => isIncluded(names) && !isExcluded(names));
-  checkCount(chosen.length, rules.maxTools, 'functions', rules.provider);
+  checkCount(chosen.length, rules);
+  const budget = strict ? strictBudget(rules) : undefined;
   const functions = chosen.map(({ usable, names }) =>
-    buildFunction(format, { name: names[0]!, description: descriptionOf(usable) }, usable.input, strict),
+    buildFunction(format, { name: names[0]!, description: descriptionOf(usable) }, usable.input, budget),
   );
-  const strictCount = functions.filter((one) => 'strict' in one && one.strict).length;
-  checkCount(strictCount, rules.strict?.maxTools, 'strict functions', rules.provider);
   const grouped = format === 'gemini' && functions.length > 0;
   return deepFreeze(grouped ? [{ functionDeclarations: functions }] : functions) as ToolsOf<F>;
 }

@@ -2,6 +2,7 @@ import { ProjectError } from '@class2mcp/core/internal';
 import type { Lifecycle } from '../config/lifecycle.js';
 import type { ServerEntry } from '../config/server-config.js';
 import { warnOfListener } from '../connection/call.js';
+import type { ClientRole } from '../connection/client-role.js';
 import { Service } from '../connection/service.js';
 import { isUp } from '../connection/transition.js';
 import { digest, NameTable } from '../functions/names.js';
@@ -30,9 +31,10 @@ export class Roster {
   constructor(
     readonly agentId: string | undefined,
     readonly lifecycle: Lifecycle,
+    readonly role: ClientRole,
   ) {}
 
-  /** Without a service, the agent's own. */
+  /** The id of this agent's connection to a service, or of the agent itself if none is named. */
   clientId(serviceName?: string): string {
     return `client_${digest(this.agentId, serviceName).slice(0, 16)}`;
   }
@@ -45,7 +47,9 @@ export class Roster {
     this.names.admit([...entries.keys()]);
     return [...entries].map(async ([name, entry]) => {
       const earlier = [...this.#running].filter((old) => old.name === name);
-      const service = new Service(name, entry, this.lifecycle, { changed: (...args) => this.#changed(...args) });
+      const service = new Service(name, entry, this.lifecycle, this.role, {
+        changed: (...args) => this.#changed(...args),
+      });
       this.services.set(name, service);
       this.#running.add(service);
       await service.attempt(this.#stop(earlier, 'Another connection replaced it.'));

@@ -17,6 +17,7 @@ export function descriptionOf({ tool }: UsableTool): string {
 
 function transportTypeOf({ entry: { target }, dialler }: Service): models.TransportType {
   if (target.kind === 'app') return 'in_memory';
+  if (target.kind === 'unusable') return target.isRemote ? 'streamable_http' : 'stdio';
   if (target.kind === 'stdio') return stdioTypeOf(target.command);
   return (target.transport ?? dialler.wire) === 'sse' ? 'sse' : 'streamable_http';
 }

@@ -1,12 +1,14 @@
 import { basename, dirname, resolve } from 'node:path';
 import {
   type DataFile,
+  formatLocation,
   isProjectError,
   isRecord,
   messageOf,
   type Problem,
   ProjectError,
   readJsonFile,
+  warn,
 } from '@class2mcp/core/internal';
 import { type ConfigSource, keyLike, readServerEntry, type ServerEntry } from './server-config.js';
 
@@ -14,17 +16,30 @@ const code = 'bridge-config-invalid';
 // Claude Desktop and Cursor; VS Code's mcp.json; VS Code's settings.json, nested or dotted.
 const PLACES = [['mcpServers'], ['servers'], ['mcp', 'servers'], ['mcp.servers']];
 
-/** Checks every entry, and reports all their faults at once. */
-export function readServers(servers: unknown, source?: ConfigSource): Map<string, ServerEntry> {
-  if (!isRecord(servers) || Symbol.iterator in servers) {
-    const message = 'The servers must be an object with one key for each.';
-    throw new ProjectError({ code, location: source?.locate([]), message });
-  }
+// Keys by which an editor restricts a server. Whoever wrote one expects a protection that a bridge does not give.
+const PROTECTIONS = {
+  sandboxEnabled: 'runs without a sandbox',
+  sandbox: 'runs without a sandbox',
+  disabledTools: 'offers all its tools',
+  excludeTools: 'offers all its tools',
+  includeTools: 'offers all its tools',
+  allowedTools: 'offers all its tools',
+  tools: 'offers all its tools',
+};
+
+function entriesOf(servers: unknown, source?: ConfigSource): [string, unknown][] {
+  if (isRecord(servers) && !(Symbol.iterator in servers)) return Object.entries(servers);
+  const message = 'The servers must be an object with one key for each.';
+  throw new ProjectError({ code, location: source?.locate([]), message });
+}
+
+/** Checks the entries that were given in code, and reports all their faults at once. */
+export function readServers(servers: unknown): Map<string, ServerEntry> {
   const entries = new Map<string, ServerEntry>();
   const problems: Problem[] = [];
-  for (const [id, config] of Object.entries(servers)) {
+  for (const [id, config] of entriesOf(servers)) {
     try {
-      entries.set(id, readServerEntry(id, config, source));
+      entries.set(id, readServerEntry(id, config));
     } catch (error) {
       if (!isProjectError(error)) throw error;
       problems.push(...error.problems);
@@ -32,6 +47,38 @@ export function readServers(servers: unknown, source?: ConfigSource): Map<string
   }
   if (problems.length > 0) throw new ProjectError(problems);
   return entries;
+}
+
+function warnOfProtections(id: string, config: Record<string, unknown>, source: ConfigSource): void {
+  for (const [name, effect] of Object.entries(PROTECTIONS)) {
+    const key = keyLike(config, name);
+    const value = key && config[key];
+    // An empty list of tools to leave out, or `["*"]` as those to keep, restricts nothing.
+    const isHarmless = JSON.stringify(value) === (/^(?:disabled|exclude)/.test(name) ? '[]' : '["*"]');
+    if (!value || isHarmless) continue;
+    warn({
+      code: 'bridge-key-ignored',
+      subject: `Server "${id}"`,
+      location: source.locate([id, key]),
+      message: `"${key}" has no effect here, so the server ${effect}.`,
+      fix: 'Give the server `"disabled": true` if it must not run that way.',
+    });
+  }
+}
+
+/** The file is an editor's too, so an entry that we cannot use fails alone. */
+function readFileEntry(id: string, config: unknown, source: ConfigSource): ServerEntry {
+  try {
+    const entry = readServerEntry(id, config, source);
+    if (!entry.disabled) warnOfProtections(id, config as Record<string, unknown>, source);
+    return entry;
+  } catch (error) {
+    if (!isProjectError(error)) throw error;
+    const { location, message, fix } = error.problems[0]!;
+    const reason = [`Its config at ${formatLocation(location!)} cannot be used.`, message, fix].join(' ').trim();
+    const isRemote = isRecord(config) && keyLike(config, 'command') === undefined;
+    return { target: { kind: 'unusable', reason, isRemote }, disabled: false };
+  }
 }
 
 function read(file: string): DataFile {
@@ -70,10 +117,11 @@ export function readServersFile(given: string): Map<string, ServerEntry> {
   const entries = new Map<string, ServerEntry>();
   for (const { path, servers } of found) {
     const locate: ConfigSource['locate'] = (below) => data.locate([...path, ...below]);
-    for (const [id, entry] of readServers(servers, { folder, locate })) {
-      if (entries.has(id))
-        throw new ProjectError({ code, location: locate([id]), message: `"${id}" is listed twice.` });
-      entries.set(id, entry);
+    const source = { folder, locate };
+    for (const [id, config] of entriesOf(servers, source)) {
+      const message = `"${id}" is listed twice. The first is used.`;
+      if (entries.has(id)) warn({ code, location: locate([id]), message });
+      else entries.set(id, readFileEntry(id, config, source));
     }
   }
   return entries;

@@ -22,7 +22,7 @@ export interface Lifecycle {
 }
 
 // A longer timer fires at once.
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 export const milliseconds = z.number().positive().max(MAX_TIMER_MS);
 const delay = z.number().nonnegative().max(MAX_TIMER_MS);
 

@@ -1,6 +1,7 @@
 export const MASK = '***';
 
 const MIN_SCRUBBED = 8;
+const MAX_PASSING = 32;
 const SECRET_NAME =
   /key|token|secret|passw|passphrase|pwd|credential|auth|bearer|cookie|header|dsn|conn(?:ection)?[-_]?str|(?:^|[-_])(?:pass|pat|pw|sig)$|^-H$/i;
 const URL_PARTS =
@@ -19,7 +20,17 @@ function decoded(text: string): string {
 /** What one server's config must not give away. Masking a value also teaches `scrub` to find it in free text. */
 export class Secrets {
   readonly #known = new Set<string>();
-  #longestFirst: string[] = [];
+  /** Credentials that are replaced from time to time, oldest first. */
+  readonly #passing = new Set<string>();
+
+  /** For a token. Only the latest are remembered, so that a long-lived connection does not collect them. */
+  hideForNow(value: string | undefined): void {
+    if (typeof value !== 'string' || value.length < MIN_SCRUBBED) return;
+    this.#passing.delete(value);
+    this.#passing.add(value);
+    const [oldest] = this.#passing;
+    if (this.#passing.size > MAX_PASSING) this.#passing.delete(oldest!);
+  }
 
   /** Returns the mask. */
   hide(value: string): string {
@@ -31,7 +42,6 @@ export class Secrets {
       ...value.split(/\r?\n/),
     ];
     for (const [, , credentials] of value.matchAll(URL_PARTS)) parts.push(...(credentials?.split(':').slice(1) ?? []));
-    const before = this.#known.size;
     for (const part of parts) {
       for (const form of [
         part,
@@ -42,7 +52,6 @@ export class Secrets {
         if (form.length >= MIN_SCRUBBED && part.length >= MIN_SCRUBBED) this.#known.add(form);
       }
     }
-    if (this.#known.size > before) this.#longestFirst = [...this.#known].toSorted((a, b) => b.length - a.length);
     return MASK;
   }
 
@@ -76,6 +85,8 @@ export class Secrets {
   }
 
   scrub(text: string): string {
-    return this.#longestFirst.reduce((result, secret) => result.replaceAll(secret, MASK), text);
+    const passing = [...this.#passing].flatMap((value) => [value, encodeURIComponent(Buffer.from(value).toString())]);
+    const all = [...passing, ...this.#known].toSorted((a, b) => b.length - a.length);
+    return all.reduce((result, secret) => result.replaceAll(secret, MASK), text);
   }
 }

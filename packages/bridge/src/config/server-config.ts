@@ -1,3 +1,4 @@
+import type { OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { McpApp } from '@class2mcp/core';
 import { isRecord, type Location, ProjectError } from '@class2mcp/core/internal';
 
@@ -11,6 +12,13 @@ export interface ServerConfig {
   cwd?: string;
   url?: string | URL;
   headers?: Record<string, string | undefined>;
+  /** The SDK's OAuth provider, which keeps the client's registration and its tokens. */
+  authProvider?: OAuthClientProvider;
+  /**
+   * Resolves to the query of the callback once the person has signed in at `url`. It is called after the provider's
+   * `redirectToAuthorization`. `signal` aborts when the bridge stops waiting.
+   */
+  authorize?(this: void, url: URL, options: { signal: AbortSignal }): URLSearchParams | Promise<URLSearchParams>;
   /** Without it, a URL is tried as Streamable HTTP and then as SSE. */
   transport?: 'stdio' | 'streamable-http' | 'sse';
   /** The editors' name for `transport`. It also takes `http`. */
@@ -30,14 +38,27 @@ export interface StdioTarget {
   cwd?: string;
 }
 
+export interface OAuthSettings {
+  provider: OAuthClientProvider;
+  authorize?: ServerConfig['authorize'];
+}
+
 export interface HttpTarget {
   kind: 'http';
   url: string;
   headers?: Record<string, string>;
   transport?: 'streamable-http' | 'sse';
+  oauth?: OAuthSettings;
 }
 
-export type Target = StdioTarget | HttpTarget | { kind: 'app'; app: McpApp };
+/** An entry of an editor's file that cannot be used. It is listed, with the reason, and never started. */
+export interface UnusableTarget {
+  kind: 'unusable';
+  reason: string;
+  isRemote: boolean;
+}
+
+export type Target = StdioTarget | HttpTarget | { kind: 'app'; app: McpApp } | UnusableTarget;
 
 /** A checked config. Its variables are not expanded yet. */
 export interface ServerEntry {
@@ -59,7 +80,7 @@ const TRANSPORTS = new Map<string, NonNullable<ServerConfig['transport']>>([
   ['streamablehttp', 'streamable-http'],
   ['sse', 'sse'],
 ]);
-// Editors add keys of their own, so an unknown one passes, unless it is a slip that would lose a setting.
+// Editors add keys of their own, so an unknown key is ignored. These misspellings are not: each would lose a setting.
 const SLIPS: Record<string, string> = {
   arg: 'args',
   arguments: 'args',
@@ -73,6 +94,14 @@ const isScalar = (value: unknown): value is string | number | boolean =>
 /** The key of `record` that is `name` in any letter case. */
 export const keyLike = (record: object, name: string): string | undefined =>
   Object.keys(record).find((key) => plainWord(key) === plainWord(name));
+
+function oauthFaultOf(provider: unknown, authorize: unknown, url: string | undefined): string | undefined {
+  if (provider === undefined) return authorize === undefined ? undefined : '"authorize" needs an "authProvider".';
+  if (url === undefined) return 'Only a server with a "url" can have an "authProvider".';
+  const has = (method: string): boolean => typeof Reflect.get(Object(provider) as object, method) === 'function';
+  if (!has('tokens') || !has('clientInformation')) return '"authProvider" must be an OAuthClientProvider of the SDK.';
+  return authorize === undefined || typeof authorize === 'function' ? undefined : '"authorize" must be a function.';
+}
 
 /** Checks one server's config. No message quotes a value, since any may be a secret. */
 export function readServerEntry(id: string, given: unknown, source?: ConfigSource): ServerEntry {
@@ -112,6 +141,10 @@ export function readServerEntry(id: string, given: unknown, source?: ConfigSourc
   if ([command, url, app].filter(Boolean).length !== 1) {
     fail(undefined, 'It needs exactly one of "command", "url" and "app".');
   }
+  const [provider, authorize] = [valueOf('authProvider'), valueOf('authorize')];
+  const oauthFault = oauthFaultOf(provider, authorize, url);
+  if (oauthFault) fail(provider === undefined ? 'authorize' : 'authProvider', oauthFault);
+  const oauth = provider === undefined ? undefined : ({ provider, authorize } as OAuthSettings);
   if (app) {
     const isApp = typeof (app as { connect?: unknown }).connect === 'function';
     if (!isApp) fail('app', '"app" is not a class2mcp application.', 'Give what `await createMcpApp()` returns.');
@@ -124,7 +157,7 @@ export function readServerEntry(id: string, given: unknown, source?: ConfigSourc
   if (url !== undefined) {
     if (transport === 'stdio') return fail(named, 'A stdio server needs "command", not "url".');
     if (!url.includes('${') && !isHttpUrl(url)) fail('url', '"url" must be an http:// or https:// URL.');
-    return entry({ kind: 'http', url, headers: texts('headers'), transport });
+    return entry({ kind: 'http', url, headers: texts('headers'), transport, oauth });
   }
   if (transport && transport !== 'stdio') fail(named, `A ${transport} server needs "url", not "command".`);
   const args = valueOf('args');

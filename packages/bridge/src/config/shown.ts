@@ -1,6 +1,6 @@
 import { win32 } from 'node:path';
 import type { TransportType } from '../models/types.js';
-import { mapValues } from '../schema/subschemas.js';
+import { mapValues } from '../schema/keyword-values.js';
 import { MASK, type Secrets } from './secrets.js';
 import type { ServerEntry } from './server-config.js';
 import { substitute } from './variables.js';
@@ -24,7 +24,7 @@ export function showConfig({ target, folder, disabled }: ServerEntry, secrets: S
   const show = (text: string | undefined): string | undefined => text && secrets.scrub(secrets.maskUrls(fill(text)));
   const hide = (values: Record<string, string> | undefined): Record<string, string> | undefined =>
     values && mapValues(values, (value) => (value.includes('${') ? MASK : secrets.hide(value)));
-  let shown: Shown = { app: true };
+  let shown: Shown = target.kind === 'app' ? { app: true } : {};
   if (target.kind === 'http') {
     const headers = hide(target.headers);
     shown = { url: show(target.url), headers, transport: target.transport };

@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import { readTextFile } from '@class2mcp/core/internal';
-import { mapValues } from '../schema/subschemas.js';
+import { mapValues } from '../schema/keyword-values.js';
 import type { Secrets } from './secrets.js';
-import { isHttpUrl, type ServerEntry, type Target } from './server-config.js';
+import { isHttpUrl, type ServerEntry, type Target, type UnusableTarget } from './server-config.js';
 
 const VARIABLE = /\$\{(?:(env|input):([^}]*)|(workspaceFolder|workspaceFolderBasename|userHome|pathSeparator|\/))\}/g;
 
@@ -34,7 +34,8 @@ function readEnvFile(file: string): Record<string, string> {
  * The target as it is started, with all that is secret in it made known to `secrets`. It runs at each attempt, so a
  * variable that is missing fails this server alone.
  */
-export function expandTarget({ target, folder }: ServerEntry, secrets: Secrets): Target {
+export function expandTarget({ target, folder }: ServerEntry, secrets: Secrets): Exclude<Target, UnusableTarget> {
+  if (target.kind === 'unusable') throw new Error(target.reason);
   if (target.kind === 'app') return target;
   const expand = (text: string): string =>
     substitute(text, folder, (kind, name) => {

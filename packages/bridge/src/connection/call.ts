@@ -1,42 +1,39 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallToolResult, InputRequiredResult } from '@modelcontextprotocol/client';
+import { MAX_TIMER_MS } from '../config/lifecycle.js';
 import type { Progress, ToolExecutionRequest } from '../models/types.js';
-import { codeOf, describeFailure, isAnswer, statusOf } from '../transports/failures.js';
+import { isAnswer, isHeaderMismatch } from '../transports/failures.js';
+import { unlessAborted } from '../transports/unless-aborted.js';
+import { CALL_MS, CallClock } from './call-clock.js';
+import { CallFailure, cancelled, failureOf, serviceDown, timedOut, UNKNOWN } from './call-failure.js';
 import type { Link } from './link.js';
-import { LONGEST_CALL_MS, type Service } from './service.js';
+import type { Asker } from './open-calls.js';
+import type { Service } from './service.js';
 import type { UsableTool } from './tool-list.js';
 
-const CALL_MS = 60_000;
+/** Between the rounds of a 2026 server that asks nothing, and only wants the call repeated. */
+const POLL_MS = 250;
 
-export type FailureCode =
-  | 'invalid-request'
-  | 'unknown-service'
-  | 'unknown-tool'
-  | 'invalid-arguments'
-  | 'service-down'
-  | 'call-refused'
-  | 'call-timeout'
-  | 'call-cancelled'
-  | 'outcome-unknown'
-  | 'tool-error';
-
-/** A call that brought no result. Its message is scrubbed, and meant for a model as much as for a person. */
-export class CallFailure extends Error {
-  constructor(
-    readonly code: FailureCode,
-    message: string,
-  ) {
-    super(message);
-  }
+export interface CallSettings extends Pick<ToolExecutionRequest, 'timeoutMs' | 'onProgress' | 'signal' | 'retry'> {
+  /** What a 2026 server needs to go on from its last round. */
+  resume?: { inputResponses?: object; requestState?: string };
+  metaFor?(this: void, isModern: boolean): Record<string, unknown>;
+  asker?: Asker;
 }
 
-export type CallSettings = Pick<ToolExecutionRequest, 'timeoutMs' | 'onProgress' | 'signal' | 'retry'>;
+/** A result, or the questions of a 2026 server. */
+export type CallOutcome = CallToolResult | InputRequiredResult;
 
-const UNKNOWN = 'Its outcome is unknown: it may have run.';
-const cancelled = (fate: string): CallFailure => new CallFailure('call-cancelled', `The call was cancelled. ${fate}`);
+export const asksQuestions = (outcome: CallOutcome): outcome is InputRequiredResult =>
+  outcome.resultType === 'input_required';
 
-export function serviceDown({ name, life, history }: Service, fate = 'The call was not sent.'): CallFailure {
-  const why = life.status.startsWith('disconnect') ? '' : ` ${history.error ?? ''}`;
-  return new CallFailure('service-down', `The server "${name}" is ${life.status}. ${fate}${why}`.trim());
+export function toolOf(service: Service, toolName: string): UsableTool {
+  const tool = service.tools.usable.get(toolName);
+  if (tool) return tool;
+  if (!service.up) throw serviceDown(service);
+  const reason = service.tools.setAside.find(({ name }) => name === toolName)?.reason;
+  const why = reason ? `The tool "${toolName}" is set aside. ${service.tell(reason)}` : undefined;
+  throw new CallFailure('unknown-tool', why ?? `The server "${service.name}" has no tool "${toolName}".`);
 }
 
 /** The connection, once there is one other than `spent`. It gives up early if no attempt is due in time. */
@@ -73,60 +70,65 @@ async function send(
   link: Link,
   { tool, mirrored }: UsableTool,
   args: object,
-  { timeoutMs = CALL_MS, onProgress, signal }: CallSettings,
-): Promise<CallToolResult> {
-  const began = performance.now();
-  const longestMs = Math.max(LONGEST_CALL_MS, timeoutMs);
+  { timeoutMs = CALL_MS, onProgress, signal, resume, metaFor, asker }: CallSettings,
+): Promise<CallOutcome> {
   const stop = spares.pop() ?? new AbortController();
   const cancel = (): void => stop.abort('The caller cancelled.');
-  let deadline: NodeJS.Timeout | undefined;
-  let settled = false;
+  const clock = new CallClock(timeoutMs, () => stop.abort('Timed out.'));
+  const call = { args, clock, asker };
   const onprogress = (progress: Progress): void => {
-    if (settled) return;
+    if (!link.calls.has(call)) return;
     service.history.response = Date.now();
-    // The SDK's own ceiling neither fires between reports nor tells the server.
-    deadline ??= setTimeout(() => stop.abort('Timed out.'), began + longestMs - performance.now());
+    clock.restart();
     if (onProgress) Promise.resolve(progress).then(onProgress).catch(warnOfListener);
   };
   signal?.addEventListener('abort', cancel);
-  link.calls++;
-  link.longestTimeoutMs = link.calls === 1 ? timeoutMs : Math.max(link.longestTimeoutMs, timeoutMs);
+  link.calls.add(call);
   try {
-    const options = { timeout: timeoutMs, resetTimeoutOnProgress: true, onprogress, signal: stop.signal };
-    const result = await link.call(tool.name, args, mirrored, options);
+    const params = { name: tool.name, arguments: args, ...resume, ...(metaFor && { _meta: metaFor(link.isModern) }) };
+    const options = { timeout: MAX_TIMER_MS, onprogress, signal: stop.signal, allowInputRequired: true };
+    const outcome = await link.call(params, mirrored, options);
     service.history.response = Date.now();
-    return result;
+    return outcome;
   } catch (error) {
+    if (!isAnswer(error)) link.calls.abandon(call);
     if (signal?.aborted) throw cancelled(UNKNOWN);
-    if (codeOf(error) !== 'REQUEST_TIMEOUT') throw error;
-    const limit = stop.signal.aborted ? longestMs : timeoutMs;
-    throw new CallFailure('call-timeout', `The call timed out after ${limit} ms. ${UNKNOWN}`);
+    if (clock.expiredMs === undefined) throw error;
+    throw timedOut(service, clock.expiredMs);
   } finally {
-    settled = true;
-    link.calls--;
-    clearTimeout(deadline);
+    link.calls.delete(call);
+    clock.stop();
     signal?.removeEventListener('abort', cancel);
     if (!stop.signal.aborted && spares.length < MAX_SPARES) spares.push(stop);
   }
 }
 
-/** A listener's fault is its owner's to see, and must not break the bridge. */
+/** Reports an error of the user's callback as a process warning, so that it cannot break the bridge. */
 export function warnOfListener(error: unknown): void {
   process.emitWarning(error instanceof Error ? error : String(error));
 }
 
-/** Sends a call, and once more if it provably never ran, or if `retry` allows it. Throws only `CallFailure`. */
-export async function callTool(
+/** The tool as the server lists it now. A server that is slow to say leaves the old definition in place. */
+async function currentTool(service: Service, name: string, settings: CallSettings): Promise<UsableTool> {
+  const late = sleep(Math.min(settings.timeoutMs ?? CALL_MS, service.lifecycle.timeoutMs), null, { ref: false });
+  await unlessAborted(Promise.race([service.rereadTools(), late]), settings.signal).catch(() => {});
+  return toolOf(service, name);
+}
+
+/** Sends a call, and once more if it provably never ran, or if `retry` allows it. */
+async function deliver(
   service: Service,
-  tool: UsableTool,
+  listed: UsableTool,
   args: object,
   settings: CallSettings,
-): Promise<CallToolResult> {
+): Promise<CallOutcome> {
+  let tool = listed;
+  let mayReread = true;
   let spent: Link | undefined;
   let mayHaveRun: CallFailure | undefined;
   for (let round = 1; ; round++) {
     const link = service.link && service.link !== spent ? service.link : await nextLink(service, spent, settings);
-    if (settings.signal?.aborted) throw cancelled(mayHaveRun ? UNKNOWN : 'It did not run.');
+    if (settings.signal?.aborted) throw cancelled(mayHaveRun || settings.resume ? UNKNOWN : 'It did not run.');
     if (!link) throw mayHaveRun ?? serviceDown(service, spent && 'The call did not run.');
     try {
       return await send(service, link, tool, args, settings);
@@ -135,6 +137,12 @@ export async function callTool(
         spent = link;
         await link.giveUp(error);
         if (round === 2) throw mayHaveRun ?? serviceDown(service, 'The call did not run.');
+        continue;
+      }
+      if (mayReread && isHeaderMismatch(error)) {
+        mayReread = false;
+        tool = await currentTool(service, tool.tool.name, settings);
+        round--;
         continue;
       }
       const failure = error instanceof CallFailure ? error : failureOf(error, service, link);
@@ -148,16 +156,21 @@ export async function callTool(
   }
 }
 
-function failureOf(error: unknown, service: Service, link: Link): CallFailure {
-  const subject = `The server "${service.name}"`;
-  const status = statusOf(error);
-  if (isAnswer(error) || (status !== undefined && status < 500)) {
-    service.history.response = Date.now();
-    return new CallFailure(
-      'call-refused',
-      `${subject} answered with an error: ${service.tell(describeFailure(error))}`,
-    );
+/** Calls a tool, until it has a result or questions. Throws only `CallFailure`. */
+export async function callTool(
+  service: Service,
+  tool: UsableTool,
+  args: object,
+  settings: CallSettings,
+): Promise<CallOutcome> {
+  const { timeoutMs = CALL_MS, signal } = settings;
+  const end = performance.now() + timeoutMs;
+  let outcome = await deliver(service, tool, args, settings);
+  while (asksQuestions(outcome) && Object.keys(outcome.inputRequests ?? {}).length === 0) {
+    if (performance.now() > end) throw timedOut(service, timeoutMs);
+    // `deliver` reports a signal that has aborted.
+    await sleep(POLL_MS, null, { signal }).catch(() => {});
+    outcome = await deliver(service, tool, args, { ...settings, resume: { requestState: outcome.requestState } });
   }
-  const why = service.tell(link.lostBecause ?? describeFailure(error));
-  return new CallFailure('outcome-unknown', `${subject} gave no result for the call. ${UNKNOWN} ${why}`);
+  return outcome;
 }

@@ -1,15 +1,13 @@
 import type { Transport } from '@modelcontextprotocol/client';
 import type { ServedApp } from '@class2mcp/core/internal/run';
-import type { Lifecycle } from '../config/lifecycle.js';
-import type { Secrets } from '../config/secrets.js';
 import type { HttpTarget, ServerEntry, StdioTarget } from '../config/server-config.js';
 import { expandTarget } from '../config/variables.js';
 import { codeOf, describeFailure, statusOf } from '../transports/failures.js';
-import { sseTransport, type StreamEvents, streamableTransport } from '../transports/http.js';
+import { type HttpContext, sseTransport, type StreamEvents, streamableTransport } from '../transports/http.js';
 import { ChildTransport } from '../transports/stdio.js';
-import { ATTEMPT_MS, Link, type Wire } from './link.js';
+import { ATTEMPT_MS, Link, type LinkContext, type Wire } from './link.js';
 
-// A 2025 server may ignore the question. This is how long that delays its first start.
+// A 2025 server may ignore the probe for the 2026 protocol. This is how long that delays its first start.
 const STDIO_PROBE_MS = 5000;
 const UNSUPPORTED_VERSION = -32022;
 
@@ -23,24 +21,23 @@ type Adopt = (link: Link) => void;
 
 /** Opens connections to one server, and remembers which protocol and transport it turned out to speak. */
 export class Dialler {
-  /** That of the last connection. */
+  /** The transport of the last connection. */
   wire: Wire | undefined;
   #probeMs = STDIO_PROBE_MS;
   #dialled = false;
 
   constructor(
     private readonly entry: ServerEntry,
-    private readonly secrets: Secrets,
-    private readonly lifecycle: Lifecycle,
+    private readonly context: LinkContext & HttpContext,
   ) {}
 
   async dial(adopt: Adopt): Promise<Link> {
-    const target = expandTarget(this.entry, this.secrets);
+    const target = expandTarget(this.entry, this.context.secrets);
     let link: Link;
     if (target.kind === 'stdio') link = await this.#overStdio(target, adopt);
     else if (target.kind === 'http') link = await this.#overHttp(target, adopt);
     else {
-      link = new Link('in-memory', () => (target.app as ServedApp).connect() as Transport, this.lifecycle);
+      link = new Link('in-memory', () => (target.app as ServedApp).connect() as Transport, this.context);
       adopt(link);
       await link.open(ATTEMPT_MS);
     }
@@ -53,8 +50,8 @@ export class Dialler {
     this.#dialled = true;
     const link = new Link(
       'stdio',
-      () => new ChildTransport(target, (text) => this.secrets.scrub(text)),
-      this.lifecycle,
+      () => new ChildTransport(target, (text) => this.context.secrets.scrub(text)),
+      this.context,
     );
     adopt(link);
     try {
@@ -62,9 +59,9 @@ export class Dialler {
       this.#probeMs = era === 'modern' ? ATTEMPT_MS : 0;
       return link;
     } catch (error) {
-      // A 2026 server may have been slower to start than the probe was patient.
+      // A 2026 server that started after the probe had timed out refuses the 2025 handshake.
       const wasSlow = codeOf(error) === UNSUPPORTED_VERSION;
-      // Some 2025 servers exit on any message before `initialize`, so after a death the two openings take turns.
+      // Some 2025 servers exit on any message before `initialize`, so after each exit the probe is left out or put back.
       this.#probeMs = wasSlow ? ATTEMPT_MS : link.died && this.#probeMs > 0 ? 0 : STDIO_PROBE_MS;
       if (!first || !(wasSlow || link.died)) throw error;
       await link.close();
@@ -73,13 +70,13 @@ export class Dialler {
   }
 
   async #overHttp(target: HttpTarget, adopt: Adopt): Promise<Link> {
-    const { secrets, lifecycle } = this;
+    const { context } = this;
     const open = async (wire: Wire, probeMs: number): Promise<Link> => {
       const transportFor = (link: Link): Transport =>
         wire === 'sse'
-          ? sseTransport(target, secrets, eventsOf(link))
-          : streamableTransport(target, secrets, lifecycle, eventsOf(link));
-      const link = new Link(wire, transportFor, lifecycle);
+          ? sseTransport(target, context, eventsOf(link))
+          : streamableTransport(target, context, eventsOf(link));
+      const link = new Link(wire, transportFor, context);
       adopt(link);
       await link.open(probeMs);
       return link;

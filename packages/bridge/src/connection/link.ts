@@ -3,19 +3,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type CallToolResult,
   Client,
+  type InputRequiredResult,
   type RequestOptions,
   type StreamableHTTPClientTransport,
-  type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
 import { isRecord } from '@class2mcp/core/internal';
 import type { Lifecycle } from '../config/lifecycle.js';
 import { describeFailure, isMethodNotFound, isRefused, isSessionLost } from '../transports/failures.js';
 import type { ChildTransport } from '../transports/stdio.js';
-import { tap, UNCHECKED_TOOLS } from '../transports/tap.js';
+import { type OpenRequest, tap, UNCHECKED_PAGE } from '../transports/tap.js';
+import { answerRequests, type ClientRole } from './client-role.js';
+import { type MirroredArgument, mirroredHeaders } from './mirrored-arguments.js';
+import { OpenCalls } from './open-calls.js';
 import { backoff } from './transition.js';
 
 export type Wire = 'stdio' | 'streamable-http' | 'sse' | 'in-memory';
+
+export interface LinkContext {
+  serviceName: string;
+  lifecycle: Lifecycle;
+  role: ClientRole;
+}
 
 export const ATTEMPT_MS = 60_000;
 const GOODBYE_MS = 1000;
@@ -46,11 +55,9 @@ export class Link {
   onToolsChanged?: () => void;
   /** Why it ended, if it was not asked to. */
   lostBecause: string | undefined;
-  /** The calls that wait for an answer. */
-  calls = 0;
-  /** The longest timeout among them. */
-  longestTimeoutMs = 0;
-  readonly #client = new Client({ name: 'class2mcp-bridge', version: VERSION });
+  readonly calls = new OpenCalls();
+  readonly #client: Client;
+  readonly #lifecycle: Lifecycle;
   readonly #transport: Transport;
   readonly #ended = new AbortController();
   #closing: Promise<void> | undefined;
@@ -58,14 +65,23 @@ export class Link {
   constructor(
     readonly wire: Wire,
     transportFor: (link: Link) => Transport,
-    private readonly lifecycle: Lifecycle,
+    context: LinkContext,
   ) {
-    this.#transport = tap(transportFor(this));
+    const { capabilities, traces: openTelemetry } = context.role;
+    const requests = new Map<unknown, OpenRequest>();
+    this.#lifecycle = context.lifecycle;
+    this.#client = new Client({ name: 'class2mcp-bridge', version: VERSION }, { capabilities, openTelemetry });
+    answerRequests(this.#client, context, this.calls, requests);
+    this.#transport = tap(transportFor(this), requests);
     this.#transport.onclose = () => {
       if (this.wire === 'stdio') this.lose((this.#transport as ChildTransport).failure);
     };
     this.#client.onclose = () => this.lose('The connection closed.');
     this.#client.setNotificationHandler('notifications/tools/list_changed', () => this.onToolsChanged?.());
+  }
+
+  get isModern(): boolean {
+    return this.#client.getProtocolEra() === 'modern';
   }
 
   /** Whether the server's process started, and then ended by itself. */
@@ -79,7 +95,7 @@ export class Link {
     const client = this.#client;
     client.setVersionNegotiation(probeMs > 0 ? { mode: 'auto', probe: { timeoutMs: probeMs } } : { mode: 'legacy' });
     await client.connect(this.#transport, { timeout: ATTEMPT_MS });
-    if (client.getProtocolEra() !== 'modern') return 'legacy';
+    if (!this.isModern) return 'legacy';
     if (client.getServerCapabilities()?.tools?.listChanged) {
       await new Promise<void>((tried) => void this.#staySubscribed(tried));
     }
@@ -91,7 +107,10 @@ export class Link {
     for (let round = 0, failures = 0; !signal.aborted; round++, failures++) {
       const began = performance.now();
       try {
-        const { closed } = await this.#client.listen({ toolsListChanged: true }, { timeout: this.lifecycle.timeoutMs });
+        const { closed } = await this.#client.listen(
+          { toolsListChanged: true },
+          { timeout: this.#lifecycle.timeoutMs },
+        );
         if (round > 0) this.onToolsChanged?.();
         tried();
         await closed;
@@ -99,8 +118,8 @@ export class Link {
         if (isRefused(error)) this.lose(describeFailure(error));
         tried();
       }
-      if (performance.now() - began > this.lifecycle.maxBackoffMs) failures = 0;
-      await sleep(backoff(failures, this.lifecycle, Math.random()), null, { signal, ref: false }).catch(() => {});
+      if (performance.now() - began > this.#lifecycle.maxBackoffMs) failures = 0;
+      await sleep(backoff(failures, this.#lifecycle, Math.random()), null, { signal, ref: false }).catch(() => {});
     }
   }
 
@@ -110,13 +129,13 @@ export class Link {
     this.onLost?.(reason);
   }
 
-  /** Ends the connection for an error that `neverRan`. */
+  /** Ends the connection, after an error for which `neverRan` is true. */
   async giveUp(error: unknown): Promise<void> {
     if (this.wire === 'stdio') await this.#exitReport();
     this.lose(describeFailure(error));
   }
 
-  /** Throws the error again, or in its place what the server's process said as it ended. */
+  /** Throws the error again, or, if the server's process has ended, an error that says how. */
   async explain(error: unknown): Promise<never> {
     if (this.wire !== 'stdio') throw error;
     if (isRefused(error)) await this.#exitReport();
@@ -124,7 +143,7 @@ export class Link {
     throw failure === undefined ? error : new Error(failure);
   }
 
-  /** A write to a dying process fails before its exit code and last words arrive. */
+  /** Waits for the exit code and stderr of a dying process, which arrive after a write to it has failed. */
   async #exitReport(): Promise<void> {
     const end = performance.now() + EXIT_REPORT_MS;
     while (!this.lostBecause && !this.#closing && performance.now() < end) await sleep(5);
@@ -137,33 +156,40 @@ export class Link {
   }
 
   async heartbeat(): Promise<void> {
-    const method = this.#client.getProtocolEra() === 'modern' ? 'server/discover' : 'ping';
+    const method = this.isModern ? 'server/discover' : 'ping';
     try {
-      await this.#client.request({ method }, AS_SENT, { timeout: this.lifecycle.timeoutMs });
+      await this.#client.request({ method }, AS_SENT, { timeout: this.#lifecycle.timeoutMs });
     } catch (error) {
       if (!isMethodNotFound(error)) throw error;
     }
   }
 
-  async toolPage(cursor: unknown): Promise<{ tools: unknown; nextCursor?: unknown }> {
+  async toolPage(cursor: unknown): Promise<{ tools?: unknown; nextCursor?: unknown; ttlMs?: unknown }> {
     if (!this.#client.getServerCapabilities()?.tools) return { tools: [] };
     const request = { method: 'tools/list', params: cursor === undefined ? {} : { cursor } };
     const page = (await this.#client.request(request, AS_SENT, { timeout: ATTEMPT_MS })) as Record<string, unknown>;
-    return { tools: page[UNCHECKED_TOOLS] ?? [], nextCursor: page.nextCursor };
+    return page[UNCHECKED_PAGE] as Record<string, unknown>;
   }
 
-  /** `mirrored` is the definition of a tool whose arguments must also travel as headers. */
-  call(name: string, args: object, mirrored: Tool | undefined, options: RequestOptions): Promise<CallToolResult> {
-    const params = { name, arguments: args as Record<string, unknown> };
-    if (mirrored) return this.#client.callTool(params, { ...options, toolDefinition: mirrored });
-    return this.#client.request({ method: 'tools/call', params }, AS_SENT, options) as Promise<CallToolResult>;
+  call(
+    params: { arguments: object } & Record<string, unknown>,
+    mirrored: MirroredArgument[],
+    options: RequestOptions,
+  ): Promise<CallToolResult | InputRequiredResult> {
+    const headers = mirrored.length > 0 && this.isModern ? mirroredHeaders(mirrored, params.arguments) : undefined;
+    const sent = this.#client.request(
+      { method: 'tools/call', params },
+      AS_SENT,
+      headers ? { ...options, headers } : options,
+    );
+    return sent as Promise<CallToolResult | InputRequiredResult>;
   }
 
-  /** As `close`, but over HTTP each call has a connection of its own, which may yet bring its answer or its refusal. */
+  /** As `close`, but first waits for calls over HTTP: each has its own connection, which may still bring an answer. */
   async retire(): Promise<void> {
-    const end = performance.now() + this.lifecycle.timeoutMs;
+    const end = performance.now() + this.#lifecycle.timeoutMs;
     const drains = this.wire === 'streamable-http' || this.wire === 'sse';
-    while (drains && this.calls > 0 && !this.#closing && performance.now() < end) await sleep(20);
+    while (drains && this.calls.size > 0 && !this.#closing && performance.now() < end) await sleep(20);
     await this.close();
   }
 

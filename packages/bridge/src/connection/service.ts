@@ -4,14 +4,16 @@ import type { ServerEntry } from '../config/server-config.js';
 import { type Shown, showConfig } from '../config/shown.js';
 import type { ServiceConnectionState } from '../models/types.js';
 import { deepFreeze } from '../schema/json-value.js';
+import { SignIn } from '../sign-in/sign-in.js';
 import { codeOf, describeFailure } from '../transports/failures.js';
+import { LONGEST_CALL_MS } from './call-clock.js';
+import type { ClientRole } from './client-role.js';
 import { Dialler } from './dialler.js';
 import { ATTEMPT_MS, type Link } from './link.js';
 import { NO_TOOLS, sameTools, type ToolList } from './tool-list.js';
 import { ToolWatch } from './tool-watch.js';
 import { backoff, isUp, type Life, type LifeEvent, NEWBORN, transition } from './transition.js';
 
-export const LONGEST_CALL_MS = 600_000;
 const MAX_MESSAGE = 2000;
 
 /** Times are milliseconds since 1970. */
@@ -34,7 +36,7 @@ export interface ServiceObserver {
   changed(service: Service, from: ServiceConnectionState, listChanged: boolean): void;
 }
 
-/** One server under watch: the timers and connections around the pure life cycle. */
+/** One server: its state, and the timers and connections that drive it. `transition.ts` has the rules. */
 export class Service {
   life: Life = NEWBORN;
   /** The last list that was read. It outlives the connection, so that a call can wait for the next one. */
@@ -46,6 +48,7 @@ export class Service {
   readonly dialler: Dialler;
   /** Each is called after every step of the life cycle. */
   readonly waiters = new Set<() => void>();
+  readonly #signIn: SignIn | undefined;
   readonly #links = new Set<Link>();
   #watch: ToolWatch | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -57,13 +60,28 @@ export class Service {
     readonly name: string,
     readonly entry: ServerEntry,
     readonly lifecycle: Lifecycle,
+    readonly role: ClientRole,
     private readonly observer: ServiceObserver,
   ) {
-    this.shown = deepFreeze(showConfig(entry, this.secrets));
-    this.dialler = new Dialler(entry, this.secrets, lifecycle);
-    if (!entry.disabled) return;
+    const { secrets } = this;
+    const { target } = entry;
+    const oauth = target.kind === 'http' ? target.oauth : undefined;
+    this.shown = deepFreeze(showConfig(entry, secrets));
+    this.#signIn = oauth && new SignIn(oauth, secrets, lifecycle.unreachableRetryMs, () => this.#signedIn());
+    this.dialler = new Dialler(entry, { serviceName: name, secrets, lifecycle, role, signIn: this.#signIn });
+    if (this.isStartable) return;
     this.life = { ...NEWBORN, status: 'disconnected' };
-    this.history.disconnectReason = 'It is disabled in its config.';
+    this.history.error = target.kind === 'unusable' ? target.reason : undefined;
+    this.history.disconnectReason = this.history.error ?? 'It is disabled in its config.';
+  }
+
+  get isStartable(): boolean {
+    return !this.entry.disabled && this.entry.target.kind !== 'unusable';
+  }
+
+  /** A sentence to add to a failure that a sign-in under way explains, with a space before it. */
+  get signInNote(): string {
+    return this.#signIn?.waitsForPerson ? ' The server is waiting for someone to sign in.' : '';
   }
 
   get up(): boolean {
@@ -80,7 +98,7 @@ export class Service {
     this.history.nextRetry = undefined;
     // The old process may hold a lock or a port that the new one needs.
     await Promise.all([after, ...[...this.#links].filter(({ wire }) => wire === 'stdio').map((old) => old.close())]);
-    if (this.#stopped || this.entry.disabled) return;
+    if (this.#stopped || !this.isStartable) return;
     const began = performance.now();
     const made: Link[] = [];
     let over: Error | undefined;
@@ -115,7 +133,7 @@ export class Service {
     clearTimeout(this.#timer);
     history.ping = Date.now();
     const began = performance.now();
-    const wasBusy = link.calls > 0;
+    const wasBusy = link.calls.size > 0;
     const failure = await link.heartbeat().then(
       () => undefined,
       (error: unknown) => ({ error }),
@@ -124,19 +142,24 @@ export class Service {
     this.#beating = undefined;
     if (!failure) {
       if (this.life.status === 'warning') this.#watch?.refresh();
-      else this.#watch?.catchUp();
+      else this.#watch?.afterHeartbeat();
       history.heartbeat = Date.now();
       history.error = undefined;
       return this.#passed('heartbeat-passed', began);
     }
     if (link.neverRan(failure.error)) return link.giveUp(failure.error);
     const timedOut = codeOf(failure.error) === 'REQUEST_TIMEOUT';
-    // Calls that keep coming would excuse a frozen server for good, so the excuse lasts as long as one call can.
-    const mayBeBusy = Date.now() - history.response! < Math.max(LONGEST_CALL_MS, link.longestTimeoutMs);
+    // A server with calls in flight may only be busy. Calls that keep coming must not hide a frozen one for ever.
+    const mayBeBusy = Date.now() - history.response! < Math.max(LONGEST_CALL_MS, link.calls.longestTimeoutMs);
     const answeredSince = wasBusy && history.response! >= history.ping;
-    if ((link.calls > 0 && mayBeBusy) || answeredSince) return this.#schedule();
+    if ((link.calls.size > 0 && mayBeBusy) || answeredSince) return this.#schedule();
     const reason = timedOut ? `no answer in ${this.lifecycle.timeoutMs} ms` : describeFailure(failure.error);
     this.#drop(link, 'heartbeat-failed', `The heartbeat failed: ${reason}.`);
+  }
+
+  /** Resolves once the tools have been read afresh, or that has failed. */
+  async rereadTools(): Promise<void> {
+    await this.#watch?.reread();
   }
 
   /** Resolves once nothing of the server is left running. */
@@ -144,9 +167,10 @@ export class Service {
     if (this.#stopped) return this.#stopped;
     this.link = undefined;
     this.#abandon?.(new Error(reason));
+    this.#signIn?.stop();
     const closing = Promise.all([...this.#links].map((link) => this.#release(link, link.close())));
     this.#stopped = closing.then(() => this.#step('closed'));
-    if (!this.entry.disabled) this.history.disconnectReason = reason;
+    if (this.isStartable) this.history.disconnectReason = reason;
     this.#step('disconnect');
     return this.#stopped;
   }
@@ -160,6 +184,13 @@ export class Service {
     return { link, watch, list };
   }
 
+  /** A sign-in that outlasted its attempt need not wait for the next one. */
+  #signedIn(): void {
+    if (this.history.nextRetry === undefined) return;
+    clearTimeout(this.#timer);
+    void this.attempt();
+  }
+
   #setTools(list: ToolList): boolean {
     const same = sameTools(this.tools, list);
     this.tools = same ? { ...list, usable: this.tools.usable } : list;
@@ -171,7 +202,7 @@ export class Service {
     this.#links.delete(link);
   }
 
-  /** Counts a failure of the connection, and lets go of it if that was the last straw. */
+  /** Counts a failure of the connection, and closes it if the server is then no longer up. */
   #drop(link: Link, event: LifeEvent, reason: string): void {
     if (this.link !== link) return;
     if (!isUp(transition(this.life, event, this.lifecycle).status)) {
@@ -190,7 +221,7 @@ export class Service {
 
   #failed(event: LifeEvent, reason: string): void {
     if (this.#stopped) return;
-    Object.assign(this.history, { failure: Date.now(), check: Date.now(), error: this.tell(reason) });
+    Object.assign(this.history, { failure: Date.now(), check: Date.now(), error: this.tell(reason) + this.signInNote });
     this.#step(event);
   }
 

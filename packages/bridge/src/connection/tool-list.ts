@@ -3,8 +3,9 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { isProjectError, isRecord } from '@class2mcp/core/internal';
 import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { asJson, deepFreeze } from '../schema/json-value.js';
-import { typesOf } from '../schema/subschemas.js';
+import { typesOf } from '../schema/keyword-values.js';
 import type { Link } from './link.js';
+import { findMirrored, HEADER_KEYWORD, type MirroredArgument } from './mirrored-arguments.js';
 
 const MAX_PAGES = 1000;
 const MAX_TOOLS = 10_000;
@@ -13,8 +14,7 @@ const SLICE_MS = 10;
 export interface UsableTool {
   tool: Tool;
   input: CompiledSchema;
-  /** For a tool with `x-mcp-header` arguments: the definition from which the SDK writes those headers. */
-  mirrored?: Tool;
+  mirrored: MirroredArgument[];
 }
 
 export interface ToolList {
@@ -22,26 +22,33 @@ export interface ToolList {
   raw: Tool[];
   usable: Map<string, UsableTool>;
   setAside: { name: string; reason: string }[];
+  /** How long the server says that it stays good. */
+  ttlMs: number;
 }
 
-export const NO_TOOLS: ToolList = { raw: deepFreeze([]), usable: new Map(), setAside: [] };
+export const NO_TOOLS: ToolList = { raw: deepFreeze([]), usable: new Map(), setAside: [], ttlMs: Infinity };
 
-async function readPages(link: Link): Promise<unknown[]> {
+/** A cursor is opaque: it may be empty, and a server that keeps its own place may give the same one each time. */
+async function readPages(link: Link): Promise<{ sent: unknown[]; ttlMs: number }> {
   const tools = new Map<unknown, unknown>();
-  const cursors = new Set<unknown>();
-  for (let cursor: unknown; ;) {
+  const cursors = new Set<string>();
+  let ttlMs = Infinity;
+  for (let cursor: unknown, pages = 1; ; pages++) {
     const page = await link.toolPage(cursor);
-    if (!Array.isArray(page.tools)) throw new Error('Its answer to tools/list holds no list of tools.');
+    const listed = page.tools ?? [];
+    if (!Array.isArray(listed)) throw new Error('Its answer to tools/list holds no list of tools.');
+    if (typeof page.ttlMs === 'number') ttlMs = Math.min(ttlMs, page.ttlMs);
     const before = tools.size;
-    for (const tool of page.tools) {
+    for (const tool of listed) {
       const key: unknown = isRecord(tool) && typeof tool.name === 'string' ? tool.name : tool;
       if (!tools.has(key)) tools.set(key, tool);
     }
     if (tools.size > MAX_TOOLS) throw new Error(`It lists over ${MAX_TOOLS} tools.`);
-    cursor = page.nextCursor;
-    const repeats = cursors.has(cursor) || (page.tools.length > 0 && tools.size === before);
-    if (cursor === undefined || repeats) return [...tools.values()];
-    if (cursors.add(cursor).size >= MAX_PAGES) throw new Error(`Its list of tools has over ${MAX_PAGES} pages.`);
+    cursor = page.nextCursor ?? undefined;
+    const isSpent = tools.size === before && (cursors.has(JSON.stringify(cursor)) || pages === MAX_PAGES);
+    if (cursor === undefined || isSpent) return { sent: [...tools.values()], ttlMs };
+    if (pages === MAX_PAGES) throw new Error(`Its list of tools has over ${MAX_PAGES} pages.`);
+    cursors.add(JSON.stringify(cursor));
   }
 }
 
@@ -53,9 +60,8 @@ function examine(tool: unknown): UsableTool | string {
     const input = compileSchema(tool.inputSchema ?? {});
     if (input.root.type && !typesOf(input.root).includes('object')) return 'Its input is not an object.';
     if (asJson({ ...tool, inputSchema: null }).issue) return 'Its definition is nested too deeply.';
-    const mirrors = JSON.stringify(input.root).includes('"x-mcp-header"');
-    const mirrored = mirrors ? ({ name: tool.name, inputSchema: tool.inputSchema } as Tool) : undefined;
-    return { tool: tool as Tool, input, mirrored };
+    const mirrored = JSON.stringify(tool.inputSchema)?.includes(HEADER_KEYWORD) ? findMirrored(tool.inputSchema) : [];
+    return typeof mirrored === 'string' ? mirrored : { tool: tool as Tool, input, mirrored };
   } catch (error) {
     if (isProjectError(error)) return error.problems[0]!.message;
     throw error;
@@ -63,10 +69,10 @@ function examine(tool: unknown): UsableTool | string {
 }
 
 export async function readToolList(link: Link): Promise<ToolList> {
-  const sent = await readPages(link);
+  const { sent, ttlMs } = await readPages(link);
   // In memory, these are the application's own objects, which are not ours to freeze.
   const raw = deepFreeze(link.wire === 'in-memory' ? JSON.parse(JSON.stringify(sent)) : sent) as Tool[];
-  const list: ToolList = { raw, usable: new Map(), setAside: [] };
+  const list: ToolList = { raw, usable: new Map(), setAside: [], ttlMs };
   let sliceEnd = performance.now() + SLICE_MS;
   for (const tool of raw) {
     const found = examine(tool);

@@ -9,6 +9,9 @@ const REREAD_MS = 100;
 export class ToolWatch {
   #stale = false;
   #reading = false;
+  #expiresAt = Infinity;
+  /** Each waits for a read that has yet to begin. */
+  readonly #waiters: (() => void)[] = [];
 
   constructor(
     private readonly link: Link,
@@ -20,7 +23,7 @@ export class ToolWatch {
   /** A change that is announced meanwhile waits for `catchUp`. */
   async first(): Promise<ToolList> {
     this.#reading = true;
-    const list = await readToolList(this.link);
+    const list = await this.#readList();
     this.#reading = false;
     return list;
   }
@@ -30,9 +33,30 @@ export class ToolWatch {
     this.catchUp();
   }
 
+  /** Resolves once the list has been read afresh, or that has failed. */
+  reread(): Promise<void> {
+    return new Promise((done) => {
+      this.#waiters.push(done);
+      this.refresh();
+    });
+  }
+
   /** Reads the list if it is known to be stale. */
   catchUp(): void {
     if (this.#stale && !this.#reading) void this.#read();
+  }
+
+  /** As `catchUp`, and also if the time for which the server vouched for the list has passed. */
+  afterHeartbeat(): void {
+    this.#stale ||= !this.#reading && Date.now() >= this.#expiresAt;
+    this.catchUp();
+  }
+
+  async #readList(): Promise<ToolList> {
+    const began = Date.now();
+    const list = await readToolList(this.link);
+    this.#expiresAt = began + list.ttlMs;
+    return list;
   }
 
   async #read(): Promise<void> {
@@ -40,12 +64,15 @@ export class ToolWatch {
     try {
       while (this.#stale) {
         this.#stale = false;
-        this.onList(await readToolList(this.link));
+        const served = this.#waiters.length;
+        this.onList(await this.#readList());
+        for (const done of this.#waiters.splice(0, served)) done();
         if (this.#stale) await sleep(REREAD_MS, null, { ref: false });
       }
     } catch {
       // The old list stands until the next good heartbeat tries again.
       this.#stale = true;
+      for (const done of this.#waiters.splice(0)) done();
     }
     this.#reading = false;
   }

@@ -1,5 +1,5 @@
 import type { JsonSchema } from '@class2mcp/core/internal';
-import { propertiesOf, requiredOf } from '../schema/subschemas.js';
+import { propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { hashedName } from './names.js';
 
 /** The name under which an argument is offered to a provider that refuses its own, such as `$filter` or `ids[]`. */

@@ -1,10 +1,11 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
 import type { Issue } from '../schema/issues.js';
 import { asJson } from '../schema/json-value.js';
-import { listOf, propertiesOf, requiredOf, type Schema } from '../schema/subschemas.js';
+import { listOf, propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { aliasOf, renameKeys } from './argument-names.js';
+import { repairArguments } from './repair-arguments.js';
 import { PROVIDER_RULES } from './rules.js';
 
 type Arguments = Record<string, unknown>;
@@ -15,7 +16,7 @@ const holdsNull = (value: unknown): boolean =>
 /** Takes out each `null` that stands for an optional property left out, reading the schema as strict mode did. */
 function nullRemover(compiled: CompiledSchema): (schema: JsonSchema, value: Arguments) => Arguments {
   // The branches of nested unions would otherwise be tried again for each branch above them.
-  const done = new Map<unknown, Map<Schema, unknown>>();
+  const done = new Map<unknown, Map<Subschema, unknown>>();
 
   function fromObject(schema: JsonSchema, value: Arguments): Arguments {
     const properties = propertiesOf(schema);
@@ -27,11 +28,11 @@ function nullRemover(compiled: CompiledSchema): (schema: JsonSchema, value: Argu
     return Object.fromEntries(entries);
   }
 
-  function fromContainer(source: Schema, value: object): unknown {
+  function fromContainer(source: Subschema, value: object): unknown {
     const { schema } = flatten(compiled, source);
     if (isRecord(value) && schema.properties) return fromObject(flattenObject(compiled, source).schema, value);
     if (Array.isArray(value) && (schema.items || schema.prefixItems)) {
-      return value.map((item, i) => from(listOf(schema.prefixItems)[i] ?? (schema.items as Schema) ?? true, item));
+      return value.map((item, i) => from(listOf(schema.prefixItems)[i] ?? (schema.items as Subschema) ?? true, item));
     }
     const candidates = listOf(schema.anyOf ?? schema.oneOf).map((branch) => from(branch, value));
     const fitting = candidates.filter((candidate) => compiled.admits(candidate, source));
@@ -39,9 +40,9 @@ function nullRemover(compiled: CompiledSchema): (schema: JsonSchema, value: Argu
     return fitting.toSorted((a, b) => JSON.stringify(a).length - JSON.stringify(b).length)[0] ?? value;
   }
 
-  function from(source: Schema, value: unknown): unknown {
+  function from(source: Subschema, value: unknown): unknown {
     if (value === null || !holdsNull(value)) return value;
-    const known = done.get(value) ?? new Map<Schema, unknown>();
+    const known = done.get(value) ?? new Map<Subschema, unknown>();
     done.set(value, known);
     if (!known.has(source)) known.set(source, fromContainer(source, value as object));
     return known.get(source);
@@ -67,12 +68,27 @@ function planOf(compiled: CompiledSchema): Plan {
   return plan;
 }
 
-/** Undoes what a function format did to the arguments, and checks them against the tool's own schema. */
-export function readArguments(compiled: CompiledSchema, given: unknown): { args: Arguments; issues: Issue[] } {
-  const { json, issue } = asJson(given);
-  if (!isRecord(json)) return { args: {}, issues: [issue ?? { path: [], message: 'Must be an object.' }] };
-  const { root, aliases } = planOf(compiled);
-  const named = aliases.size > 0 ? renameKeys(json, (key) => aliases.get(key) ?? key) : json;
+/** Whether a number may have lost digits when its JSON was parsed. A round one such as 6.02e23 has not. */
+const isRounded = (value: number): boolean =>
+  Math.abs(value) > Number.MAX_SAFE_INTEGER && (Math.abs(value) < 1e21 || Number(value.toPrecision(15)) !== value);
+
+function pathOfRounded(value: unknown): Issue['path'] | undefined {
+  if (typeof value === 'number') return isRounded(value) ? [] : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  for (const key of Object.keys(value)) {
+    const below = pathOfRounded((value as Arguments)[key]);
+    if (below) return [Array.isArray(value) ? Number(key) : key, ...below];
+  }
+  return undefined;
+}
+
+interface Checked {
+  args: Arguments;
+  issues: Issue[];
+}
+
+/** Checks the arguments without the nulls that strict mode added. */
+function check(compiled: CompiledSchema, root: JsonSchema, named: Arguments): Checked {
   if (!holdsNull(named)) return { args: named, issues: compiled.check(named) };
   const args = nullRemover(compiled)(root, named);
   const issues = compiled.check(args);
@@ -82,4 +98,17 @@ export function readArguments(compiled: CompiledSchema, given: unknown): { args:
     args[key] === null && Object.hasOwn(propertiesOf(root), key) && !requiredOf(root).includes(key);
   const bare = Object.fromEntries(Object.entries(args).filter(([key]) => !isUnset(key)));
   return compiled.admits(bare, compiled.root) ? { args: bare, issues: [] } : { args, issues };
+}
+
+/** Undoes what a function format did to the arguments, repairs them, and checks them against the tool's own schema. */
+export function readArguments(compiled: CompiledSchema, given: unknown): Checked {
+  const { json, issue } = asJson(given);
+  if (!isRecord(json)) return { args: {}, issues: [issue ?? { path: [], message: 'Must be an object.' }] };
+  const { root, aliases } = planOf(compiled);
+  const named = aliases.size > 0 ? renameKeys(json, (key) => aliases.get(key) ?? key) : json;
+  let checked = check(compiled, root, named);
+  const repaired = checked.issues.length > 0 ? repairArguments(compiled, checked.args) : checked.args;
+  if (repaired !== checked.args) checked = check(compiled, root, repaired);
+  const path = pathOfRounded(checked.args);
+  return path ? { args: {}, issues: [{ path, message: 'Is a whole number too large to keep its digits.' }] } : checked;
 }

@@ -8,7 +8,14 @@ export interface StrictRules {
   recursion: boolean;
   /** Whether a constraint may stay in the schema. */
   carries(keyword: string, value: unknown): boolean;
-  maxTools?: number;
+  /** The most that all the strict tools of one request may have together. */
+  perRequest?: StrictCost;
+}
+
+export interface StrictCost {
+  tools: number;
+  optionals: number;
+  unions: number;
 }
 
 export interface ProviderRules {
@@ -16,6 +23,8 @@ export interface ProviderRules {
   maxTools?: number;
   /** What the name of a top-level argument must match. */
   argumentName?: RegExp;
+  /** What is wrong with a keyword that the provider refuses in any mode. It follows "has". */
+  refuses?(this: void, keyword: string, value: unknown): string | undefined;
   strict?: StrictRules;
 }
 
@@ -37,14 +46,44 @@ const OPENAI_CONSTRAINTS = new Set([
   'pattern',
 ]);
 
+/** Claude Code cuts a tool's description here. */
+export const MAX_DESCRIPTION = 2048;
+
+/** Each escape, and each start of a lookaround, so that an escaped backslash or bracket is not taken for one. */
+const tokensOf = (pattern: unknown): string[] => String(pattern).match(/\\[pP]\{|\\.|\(\?<?[=!]/gs) ?? [];
+const hasLookaround = (pattern: unknown): boolean => tokensOf(pattern).some((token) => token.startsWith('('));
+const hasPropertyEscape = (pattern: unknown): boolean => tokensOf(pattern).some((token) => /^\\p\{/i.test(token));
+
+function openAiRefuses(keyword: string, value: unknown): string | undefined {
+  const patterns = keyword === 'patternProperties' ? Object.keys(value ?? {}) : keyword === 'pattern' ? [value] : [];
+  return patterns.some(hasPropertyEscape) ? 'a pattern with \\p{…}' : undefined;
+}
+
+function openAiCarries(keyword: string, value: unknown): boolean {
+  if (keyword === 'format') return FORMATS.includes(value);
+  if (keyword === 'pattern') return !hasLookaround(value) && !hasPropertyEscape(value);
+  if (keyword !== 'enum') return OPENAI_CONSTRAINTS.has(keyword);
+  // An optional property's list gains `null`.
+  const values = value as unknown[];
+  return values.length < 250 || values.join('').length <= 15_000;
+}
+
+function anthropicCarries(keyword: string, value: unknown): boolean {
+  if (keyword === 'format') return value === 'uri' || FORMATS.includes(value);
+  return keyword === 'enum' || (keyword === 'minItems' && Number(value) < 2);
+}
+
+function geminiRefuses(keyword: string, value: unknown): string | undefined {
+  if (keyword !== 'enum' || !Array.isArray(value)) return undefined;
+  if (value.some((one) => typeof one === 'number')) return 'an enum of numbers';
+  return value.length === 0 || value.includes('') ? 'an enum that is empty, or holds empty text' : undefined;
+}
+
 const OPENAI: ProviderRules = {
   provider: 'OpenAI',
   maxTools: 128,
-  strict: {
-    allRequired: true,
-    recursion: true,
-    carries: (keyword, value) => (keyword === 'format' ? FORMATS.includes(value) : OPENAI_CONSTRAINTS.has(keyword)),
-  },
+  refuses: openAiRefuses,
+  strict: { allRequired: true, recursion: true, carries: openAiCarries },
 };
 
 export const PROVIDER_RULES: Record<FunctionFormat, ProviderRules> = {
@@ -56,10 +95,9 @@ export const PROVIDER_RULES: Record<FunctionFormat, ProviderRules> = {
     strict: {
       allRequired: false,
       recursion: false,
-      maxTools: 20,
-      carries: (keyword, value) =>
-        keyword === 'format' ? value === 'uri' || FORMATS.includes(value) : keyword === 'minItems' && Number(value) < 2,
+      perRequest: { tools: 20, optionals: 24, unions: 16 },
+      carries: anthropicCarries,
     },
   },
-  gemini: { provider: 'Gemini', maxTools: 512 },
+  gemini: { provider: 'Gemini', maxTools: 512, refuses: geminiRefuses },
 };

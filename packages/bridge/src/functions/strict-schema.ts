@@ -1,14 +1,14 @@
-import { isRecord, type JsonSchema, typeOfValue } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, type Subschema, typeOfValue } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { type Flat, flatten, flattenObject } from '../schema/flatten.js';
-import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from '../schema/subschemas.js';
+import { ANNOTATIONS, listOf, propertiesOf, requiredOf, typesOf } from '../schema/keyword-values.js';
 import { withNotes } from './notes.js';
 import type { StrictRules } from './rules.js';
 
 const MAX_LEVELS = 10;
 const MAX_SUBSCHEMAS = 5000;
 const MAX_ENUM_VALUES = 1000;
-// These are rebuilt, or tell the model nothing.
+// Keywords that never move into a description: they are written anew, or tell the model nothing.
 const UNSAID = /^(?:type|title|description|properties|required|additionalProperties|items|enum|const|\$comment|x-.*)$/;
 
 /** Strict mode would stop the model from sending something that the tool takes. */
@@ -34,7 +34,7 @@ function valuesOf(schema: JsonSchema): unknown[] | undefined {
 }
 
 /** The `$ref` of a schema that says nothing else, perhaps inside an `allOf` of one. */
-function onlyReference(schema: Schema): string | undefined {
+function onlyReference(schema: Subschema): string | undefined {
   if (!isRecord(schema)) return undefined;
   const [keyword, another] = Object.keys(schema).filter((one) => !ANNOTATIONS.has(one));
   if (another !== undefined) return undefined;
@@ -59,7 +59,7 @@ class Converter {
     private readonly rules: StrictRules,
   ) {}
 
-  convert(source: Schema, at: string, level: number): JsonSchema {
+  convert(source: Subschema, at: string, level: number): JsonSchema {
     if (++this.#subschemas > MAX_SUBSCHEMAS) refuse('', 'is too large');
     const $ref = onlyReference(source);
     if ($ref !== undefined) return this.#reference($ref, source as JsonSchema, at, level);
@@ -119,6 +119,7 @@ class Converter {
 
   #enum(values: unknown[], at: string): unknown[] {
     if (values.some((value) => typeof value === 'object' && value !== null)) refuse(at, 'lists objects or arrays');
+    if (!this.rules.carries('enum', values)) refuse(at, 'lists too many long values');
     if ((this.#enumValues += values.length) > MAX_ENUM_VALUES) refuse('', `lists over ${MAX_ENUM_VALUES} values`);
     return values;
   }
@@ -144,7 +145,7 @@ class Converter {
   }
 
   #items(schema: JsonSchema, at: string, level: number): JsonSchema {
-    const members = [...listOf(schema.prefixItems), ...(schema.items ? [schema.items as Schema] : [])];
+    const members = [...listOf(schema.prefixItems), ...(schema.items ? [schema.items as Subschema] : [])];
     const distinct = [...new Map(members.map((member) => [JSON.stringify(member), member])).values()];
     return this.convert(distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? true), `${at}[]`, level + 1);
   }

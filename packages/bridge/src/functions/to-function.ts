@@ -3,7 +3,9 @@ import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { withAllowedNames } from './argument-names.js';
 import { looseSchema } from './loose-schema.js';
 import { functionName } from './names.js';
+import { withoutRefused } from './refused-keywords.js';
 import { type FunctionFormat, PROVIDER_RULES, type ProviderRules } from './rules.js';
+import { strictBudget, type StrictBudget } from './strict-budget.js';
 import { strictSchema } from './strict-schema.js';
 
 /** An MCP tool, as far as a function needs it. */
@@ -41,17 +43,21 @@ export function rulesOf(format: FunctionFormat): ProviderRules {
   });
 }
 
+/** `budget` is absent outside strict mode. */
 export function buildFunction<F extends FunctionFormat>(
   format: F,
   named: Named,
   compiled: CompiledSchema,
-  strict: boolean,
+  budget: StrictBudget | undefined,
 ): FunctionOf[F] {
   const rules = rulesOf(format);
-  const exact = strict && rules.strict ? strictSchema(compiled, rules.strict).schema : undefined;
-  const schema = exact ?? looseSchema(compiled);
+  const strict = budget && rules.strict && strictSchema(compiled, rules.strict).schema;
+  const exact = strict && budget.take(strict) ? strict : undefined;
+  const schema = exact ?? withoutRefused(looseSchema(compiled), rules);
   const parameters = rules.argumentName ? withAllowedNames(schema, rules.argumentName) : schema;
-  return SHAPES[format](named, parameters as Parameters, exact !== undefined);
+  // Half of a surrogate pair makes the whole request invalid JSON to a provider.
+  const description = Buffer.from(named.description).toString();
+  return SHAPES[format]({ ...named, description }, parameters as Parameters, exact !== undefined);
 }
 
 /**
@@ -69,5 +75,6 @@ export function toFunction<F extends FunctionFormat>(
   { serverId, strict = false }: { serverId?: string; strict?: boolean } = {},
 ): FunctionOf[F] {
   const named = { name: functionName(tool.name, serverId), description: tool.description ?? tool.title ?? '' };
-  return structuredClone(buildFunction(format, named, compileSchema(tool.inputSchema ?? {}), strict));
+  const budget = strict ? strictBudget(rulesOf(format)) : undefined;
+  return structuredClone(buildFunction(format, named, compileSchema(tool.inputSchema ?? {}), budget));
 }

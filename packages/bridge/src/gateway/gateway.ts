@@ -8,6 +8,7 @@ import type { Service } from '../connection/service.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import type { BridgeOptions } from '../contract.js';
 import { operationOf } from './operation.js';
+import { gatewayRole, type HeldCalls } from './relayed-call.js';
 import { statusRoutes } from './status-routes.js';
 
 export interface Gateway {
@@ -22,21 +23,25 @@ const isListed = ({ up, life }: Service): boolean => up || life.status === 'reco
 
 function logTo(roster: Roster, log: (line: string) => void): void {
   const told = new Set<string>();
-  roster.on('state', ({ name, to }) => {
+  const tellSetAside = ({ name }: { name: string }): void => {
     const service = roster.services.get(name);
-    if (!service || to.startsWith('disconnect')) return;
-    log(stateInWords(service));
-    for (const tool of service.tools.setAside) {
-      const line = `The tool "${tool.name}" of "${name}" is set aside. ${service.tell(tool.reason)}`;
+    for (const tool of service?.tools.setAside ?? []) {
+      const line = `The tool "${tool.name}" of "${name}" is set aside. ${service!.tell(tool.reason)}`;
       if (!told.has(line)) log(line);
       told.add(line);
     }
+  };
+  roster.on('state', ({ name, to }) => {
+    const service = roster.services.get(name);
+    if (service && !to.startsWith('disconnect')) log(stateInWords(service));
   });
+  roster.on('state', tellSetAside);
+  roster.on('tools', tellSetAside);
 }
 
 /** Serves all the servers' tools as one server. Nothing is started if either set of options has a fault. */
 export function createGateway(servers: BridgeOptions, options: ServeOptions, log: (line: string) => void): Gateway {
-  const { roster, entries } = readOptions(servers);
+  const { roster, entries } = readOptions(servers, gatewayRole());
   const { name = 'class2mcp-bridge', version = VERSION } = options;
   const app = createApp(
     emptyRegistry(),
@@ -52,6 +57,8 @@ export function createGateway(servers: BridgeOptions, options: ServeOptions, log
   );
 
   const operations = new WeakMap<UsableTool, ToolOperation>();
+  const held: HeldCalls = new Map();
+  const limitMs = options.limits?.timeoutMs;
   let offered: Registry['tools'] = new Map();
 
   function update(): void {
@@ -60,8 +67,7 @@ export function createGateway(servers: BridgeOptions, options: ServeOptions, log
     for (const service of [...roster.services.values()].filter(isListed)) {
       for (const [toolName, usable] of service.tools.usable) {
         const functionName = roster.names.nameOf(service.name, toolName);
-        const operation =
-          operations.get(usable) ?? operationOf(functionName, service, usable, options.limits?.timeoutMs);
+        const operation = operations.get(usable) ?? operationOf(functionName, { service, usable, held, limitMs });
         operations.set(usable, operation);
         tools.set(functionName, operation);
       }
@@ -74,5 +80,8 @@ export function createGateway(servers: BridgeOptions, options: ServeOptions, log
   roster.on('state', update);
   roster.on('tools', update);
   logTo(roster, log);
+  for (const [id, { target }] of entries) {
+    if (target.kind === 'unusable') log(`The server "${id}" is not started. ${target.reason}`);
+  }
   return { app, ready: startAll(roster, entries) };
 }

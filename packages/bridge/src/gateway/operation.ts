@@ -1,47 +1,35 @@
-import { type CallToolResult, isSpecType, SERVER_INFO_META_KEY, type Tool } from '@modelcontextprotocol/client';
+import { type CallToolResult, SERVER_INFO_META_KEY, type Tool } from '@modelcontextprotocol/client';
 import {
+  type CallContext,
   type Era,
   InvalidArguments,
-  isProjectError,
   isRecord,
   ToolError,
   type ToolOperation,
 } from '@class2mcp/core/internal';
+import { relayOf } from '@class2mcp/core/internal/run';
 import { acceptArguments } from '../agent/execute.js';
-import { descriptionOf } from '../agent/views.js';
-import { CallFailure, callTool } from '../connection/call.js';
-import { LONGEST_CALL_MS, type Service } from '../connection/service.js';
+import { LONGEST_CALL_MS } from '../connection/call-clock.js';
+import { CallFailure } from '../connection/call-failure.js';
+import { asksQuestions, callTool } from '../connection/call.js';
+import type { Service } from '../connection/service.js';
 import type { UsableTool } from '../connection/tool-list.js';
-import { looseSchema } from '../functions/loose-schema.js';
-import type { Progress } from '../models/types.js';
-import { compileSchema } from '../schema/compile.js';
+import { definitionOf } from './definition.js';
+import { passedMeta } from './passed-meta.js';
+import { type HeldCalls, isQuestion, RelayedCall } from './relayed-call.js';
 
-function outputOf({ outputSchema }: Tool, era: Era): Pick<Tool, 'outputSchema'> {
-  if (!isRecord(outputSchema) || (era === 'legacy' && outputSchema.type !== 'object')) return {};
-  try {
-    return { outputSchema: compileSchema(outputSchema).root };
-  } catch (error) {
-    if (isProjectError(error)) return {};
-    throw error;
-  }
+export interface Upstream {
+  service: Service;
+  usable: UsableTool;
+  held: HeldCalls;
+  /** The config's own limit for a call, if it sets one. */
+  limitMs: number | undefined;
 }
 
-/** Clients refuse a whole list for one odd tool, so each part is passed on only if it is as the protocol says. */
-function definitionOf(name: string, usable: UsableTool, era: Era): Tool {
-  const { title, annotations, icons, inputSchema } = usable.tool;
-  const { properties = {}, required = [] } = inputSchema ?? {};
-  const isPlain =
-    inputSchema?.type === 'object' &&
-    Array.isArray(required) &&
-    isRecord(properties) &&
-    Object.values(properties).every(isRecord);
-  let definition = { name, inputSchema: isPlain ? inputSchema : looseSchema(usable.input) } as Tool;
-  const parts = { title, description: descriptionOf(usable) || undefined, annotations, icons };
-  for (const [key, value] of Object.entries({ ...parts, ...outputOf(usable.tool, era) })) {
-    const larger = { ...definition, [key]: value };
-    if (value !== undefined && isSpecType.Tool(larger)) definition = larger;
-  }
-  return definition;
+/** What a round that ends in questions leaves for the next: the id of the held call, or a 2026 server's own state. */
+interface Note {
+  held?: string;
+  requestState?: string;
 }
 
 function resultFor(era: Era, { _meta, ...result }: CallToolResult): CallToolResult {
@@ -57,8 +45,46 @@ function resultFor(era: Era, { _meta, ...result }: CallToolResult): CallToolResu
   };
 }
 
-/** One tool of another server, as a tool of ours. `limitMs` is the config's own limit for a call, if it sets one. */
-export function operationOf(name: string, service: Service, usable: UsableTool, limitMs?: number): ToolOperation {
+function callFor({ service, usable, held, limitMs }: Upstream, args: object, context: CallContext): RelayedCall {
+  const relay = relayOf(context);
+  const { capabilities, resumed } = relay;
+  const { held: id, requestState } = (resumed?.note ?? {}) as Note;
+  if (id !== undefined) {
+    const call = held.get(id)?.resume(id, resumed!.answers);
+    if (call) return call;
+    throw new ToolError('The call that asked this question is over, or is held by another process. It may have run.');
+  }
+  return new RelayedCall(context, capabilities, held, (settings) =>
+    callTool(service, usable, args, {
+      ...settings,
+      timeoutMs: limitMs,
+      resume: resumed && { inputResponses: resumed.answers, requestState },
+      metaFor: (isModern) => passedMeta(relay, context.headers, { isModern, traces: service.role.traces }),
+    }),
+  );
+}
+
+async function runRound(upstream: Upstream, args: object, context: CallContext, era: Era): Promise<CallToolResult> {
+  const call = callFor(upstream, args, context);
+  const step = await call.next(context).catch((error: CallFailure) => {
+    throw new ToolError(error.message);
+  });
+  if ('questions' in step) {
+    const { id, abandon } = call.hold();
+    return relayOf(context).pause(step.questions, { held: id } satisfies Note, abandon);
+  }
+  const { outcome } = step;
+  if (!asksQuestions(outcome)) return resultFor(era, outcome);
+  const { inputRequests = {}, requestState } = outcome;
+  if (!Object.values(inputRequests).every(isQuestion)) {
+    throw new ToolError(`The server "${upstream.service.name}" asked a question that is not as the protocol says.`);
+  }
+  return relayOf(context).pause(inputRequests, { requestState } satisfies Note);
+}
+
+/** One tool of another server, as a tool of ours. */
+export function operationOf(name: string, upstream: Upstream): ToolOperation {
+  const { usable, limitMs } = upstream;
   const definitions: Partial<Record<Era, Tool>> = {};
   return {
     kind: 'tool',
@@ -67,24 +93,12 @@ export function operationOf(name: string, service: Service, usable: UsableTool, 
     timeoutMs: limitMs ?? LONGEST_CALL_MS,
     definition: (era) => (definitions[era] ??= definitionOf(name, usable, era)),
     accept(given) {
-      let args: Record<string, unknown>;
       try {
-        args = acceptArguments(usable, given);
+        const args = acceptArguments(usable, given);
+        return { arguments: args, run: (context, era) => runRound(upstream, args, context, era) };
       } catch (error) {
         throw error instanceof CallFailure ? new InvalidArguments(error.message) : error;
       }
-      return {
-        arguments: args,
-        async run(context, era) {
-          const onProgress = ({ progress, total, message }: Progress): unknown =>
-            context.progress(progress, total, message);
-          const settings = { signal: context.signal, onProgress, timeoutMs: limitMs };
-          const result = await callTool(service, usable, args, settings).catch((error: CallFailure) => {
-            throw new ToolError(error.message);
-          });
-          return resultFor(era, result);
-        },
-      };
     },
   };
 }

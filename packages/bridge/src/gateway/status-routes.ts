@@ -12,7 +12,8 @@ const ROUTE = /^\/(?:(tools)|services(?:\/([^/]+))?)\/?$/;
 function contextOf({ signal, headers }: Request, auth: AuthInfo | undefined): McpContext {
   const ignore = (): Promise<void> => Promise.resolve();
   const refuse = (): Promise<never> => Promise.reject(new Error('A status route cannot ask a question.'));
-  return { signal, headers, auth, progress: ignore, log: ignore, elicit: refuse, sample: refuse, roots: refuse };
+  const questions = { elicit: refuse, elicitUrl: refuse, sample: refuse, roots: refuse };
+  return { signal, headers, auth, progress: ignore, log: ignore, ...questions };
 }
 
 /** `GET /services`, `/services/:name` and `/tools`. They only read. */

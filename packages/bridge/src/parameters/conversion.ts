@@ -1,13 +1,13 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flatten } from '../schema/flatten.js';
 import { MAX_DEPTH, setOwn } from '../schema/json-value.js';
-import { listOf, mapValues, propertiesOf, type Schema } from '../schema/subschemas.js';
+import { listOf, mapValues, propertiesOf } from '../schema/keyword-values.js';
 import { facetsOf, schemasAt } from './facets.js';
 import { reviveText, textOf } from './scalars.js';
 
 /** A schema's default, if it has one that it admits itself. */
-export function defaultOf(compiled: CompiledSchema, source: Schema): unknown {
+export function defaultOf(compiled: CompiledSchema, source: Subschema): unknown {
   const value = flatten(compiled, source).schema.default;
   return value !== undefined && compiled.admits(value, source) ? value : undefined;
 }
@@ -16,11 +16,11 @@ export function defaultOf(compiled: CompiledSchema, source: Schema): unknown {
 export type Instantiate = (facets: JsonSchema[], key: string | number | undefined) => object;
 
 /** Turns valid JSON into instances, `Date`s and bytes, with defaults filled in. */
-export function revive(compiled: CompiledSchema, schema: Schema, json: unknown, instantiate: Instantiate): unknown {
+export function revive(compiled: CompiledSchema, schema: Subschema, json: unknown, instantiate: Instantiate): unknown {
   // In a recursive schema, a default may ask for itself.
-  const filling = new Set<Schema>();
+  const filling = new Set<Subschema>();
 
-  function fillDefaults(target: object, value: JsonSchema, sources: Schema[], facets: JsonSchema[]): void {
+  function fillDefaults(target: object, value: JsonSchema, sources: Subschema[], facets: JsonSchema[]): void {
     let filled = value;
     for (const [key, child] of facets.flatMap((facet) => Object.entries(propertiesOf(facet)))) {
       if (Object.hasOwn(filled, key) || filling.has(child)) continue;
@@ -36,7 +36,7 @@ export function revive(compiled: CompiledSchema, schema: Schema, json: unknown, 
     }
   }
 
-  function convert(sources: Schema[], value: unknown, key?: string | number): unknown {
+  function convert(sources: Subschema[], value: unknown, key?: string | number): unknown {
     if (value === null || (typeof value !== 'object' && typeof value !== 'string')) return value;
     const facets = facetsOf(compiled, sources, value);
     if (typeof value === 'string') return reviveText(value, facets);
@@ -52,7 +52,7 @@ export function revive(compiled: CompiledSchema, schema: Schema, json: unknown, 
 }
 
 /** All that may describe a value which is not JSON yet, and so cannot choose among branches. */
-function alternativesOf(compiled: CompiledSchema, sources: Schema[]): JsonSchema[] {
+function alternativesOf(compiled: CompiledSchema, sources: Subschema[]): JsonSchema[] {
   const found = new Set<JsonSchema>();
   function add(schema: unknown): void {
     if (!isRecord(schema) || found.has(schema)) return;
@@ -65,7 +65,7 @@ function alternativesOf(compiled: CompiledSchema, sources: Schema[]): JsonSchema
 }
 
 /** The way back: each `Date` and each run of bytes as the text that its schema takes. */
-export function plainOf(compiled: CompiledSchema, sources: Schema[], value: unknown, depth = 0): unknown {
+export function plainOf(compiled: CompiledSchema, sources: Subschema[], value: unknown, depth = 0): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) throw new TypeError(`The value is nested over ${MAX_DEPTH} levels deep, or holds itself.`);
   if (value instanceof Date || value instanceof Uint8Array) {

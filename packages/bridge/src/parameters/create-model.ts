@@ -1,10 +1,10 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { ToolLike } from '../functions/to-function.js';
 import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
 import { InvalidValue, type Issue } from '../schema/issues.js';
 import { asJson, deepFreeze } from '../schema/json-value.js';
-import { mapValues, propertiesOf, requiredOf, type Schema } from '../schema/subschemas.js';
+import { mapValues, propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { registerRules } from './class-validator.js';
 import { defaultOf, plainOf, revive } from './conversion.js';
 
@@ -38,7 +38,7 @@ type Base = new () => object;
 
 class Plain {}
 
-function fieldsOf(compiled: CompiledSchema, source: Schema): Model['fields'] {
+function fieldsOf(compiled: CompiledSchema, source: Subschema): Model['fields'] {
   const { schema } = flattenObject(compiled, source);
   const fields = mapValues(propertiesOf(schema), (child, key) => ({
     schema: child,

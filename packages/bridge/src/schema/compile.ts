@@ -1,9 +1,16 @@
 import { type Schema as ValidatorSchema, validate } from '@cfworker/json-schema';
-import { type JsonSchema, messageOf, ProjectError } from '@class2mcp/core/internal';
+import {
+  fragmentKeys,
+  isSubschema,
+  type JsonSchema,
+  messageOf,
+  ProjectError,
+  type Subschema,
+  valueAt,
+} from '@class2mcp/core/internal';
 import { CHECK_LIMIT_MS, costOf, isOutOfTime, timedLookup, withinTimeLimit } from './cost.js';
 import { type Issue, issuesOf } from './issues.js';
 import { asJson, deepFreeze } from './json-value.js';
-import { isSchema, type Schema } from './subschemas.js';
 import { normalise, SchemaFault } from './normalise.js';
 
 const MAX_SCHEMA_CHARACTERS = 1024 * 1024;
@@ -12,31 +19,31 @@ export interface CompiledSchema {
   /** Normalised and frozen. */
   root: JsonSchema;
   recursive: boolean;
-  resolve(reference: string): Schema;
+  resolve(reference: string): Subschema;
   /** The issues of a JSON value under the root, or under a schema made of the root's parts. Never throws. */
-  check(value: unknown, schema?: Schema): Issue[];
-  admits(value: unknown, schema: Schema): boolean;
+  check(value: unknown, schema?: Subschema): Issue[];
+  admits(value: unknown, schema: Subschema): boolean;
 }
 
 function build(text: string): CompiledSchema {
-  const document = JSON.parse(text) as Schema;
+  const document = JSON.parse(text) as Subschema;
   const source = document === true ? {} : document || { not: {} };
   const root = deepFreeze(normalise(source, /"\$(?:ref|dynamicRef|recursiveRef)"/.test(text)));
-  const lookup: Record<string, Schema> = { '#': root };
-  for (const [name, schema] of Object.entries(root.$defs ?? {})) lookup[`#/$defs/${name}`] = schema as Schema;
-  const resolve = (reference: string): Schema => lookup[reference]!;
+  const lookup: Record<string, Subschema> = { '#': root };
+  for (const [name, schema] of Object.entries(root.$defs ?? {})) lookup[`#/$defs/${name}`] = schema as Subschema;
+  const resolve = (reference: string): Subschema => lookup[reference]!;
   const { recursive, backtracks } = costOf(root, resolve);
 
-  function keywordAt(start: Schema, location: string): unknown {
+  function keywordAt(start: Subschema, location: string): unknown {
     let found: unknown = start;
-    for (const step of location.split('/').slice(1)) {
-      found = (found as JsonSchema | undefined)?.[decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~')];
+    for (const step of fragmentKeys(location)) {
+      found = valueAt(found, [step]);
       if (step === '$ref' && typeof found === 'string') found = resolve(found);
     }
     return found;
   }
 
-  function check(value: unknown, schema: Schema = root): Issue[] {
+  function check(value: unknown, schema: Subschema = root): Issue[] {
     const references = (recursive || root.$defs ? timedLookup(lookup) : lookup) as Record<string, ValidatorSchema>;
     const run = (): ReturnType<typeof validate> =>
       validate(value, schema as ValidatorSchema, '2020-12', references, false);
@@ -57,7 +64,7 @@ const forgotten = new FinalizationRegistry<string>((text) => {
 });
 
 function textOf(schema: unknown): string {
-  if (!isSchema(schema)) throw new SchemaFault('it must be an object or a boolean');
+  if (!isSubschema(schema)) throw new SchemaFault('it must be an object or a boolean');
   const { json, issue } = asJson(schema);
   if (issue) throw new SchemaFault(`at #/${issue.path.join('/')}: ${issue.message.replace(/\.$/, '')}`);
   const text = JSON.stringify(json);

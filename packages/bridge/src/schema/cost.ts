@@ -1,6 +1,5 @@
 import { Script, createContext, type Context } from 'node:vm';
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { forEachSubschema, type Schema } from './subschemas.js';
+import { forEachSubschema, isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import { SchemaFault } from './normalise.js';
 import { mayBacktrack } from './pattern.js';
 
@@ -14,12 +13,12 @@ export interface Cost {
   backtracks: boolean;
 }
 
-type Resolve = (reference: string) => Schema;
+type Resolve = (reference: string) => Subschema;
 
 /** Counts subschemas as if every `$ref` were written out. A cycle counts as infinite. */
-function expansion(resolve: Resolve, follows: (keyword: string) => boolean): (schema: Schema) => number {
-  const sizes = new Map<Schema, number>();
-  return function size(schema: Schema): number {
+function expansion(resolve: Resolve, follows: (keyword: string) => boolean): (schema: Subschema) => number {
+  const sizes = new Map<Subschema, number>();
+  return function size(schema: Subschema): number {
     if (!isRecord(schema)) return 1;
     const known = sizes.get(schema);
     if (known !== undefined) return known;
@@ -38,7 +37,7 @@ export function costOf(root: JsonSchema, resolve: Resolve): Cost {
   const onOneValue = expansion(resolve, (keyword) => SAME_VALUE.has(keyword));
   let slow = false;
   let refers = false;
-  (function visit(schema: Schema): void {
+  (function visit(schema: Subschema): void {
     if (!isRecord(schema)) return;
     if (schema.$ref !== undefined) {
       refers = true;
@@ -63,7 +62,7 @@ class OutOfTime extends Error {}
  * The validator's table of references, which stops it when its time is up. References are the only way for a schema
  * to multiply the work on a value, and watching them costs far less than `withinTimeLimit`.
  */
-export function timedLookup(targets: Record<string, Schema>): Record<string, Schema> {
+export function timedLookup(targets: Record<string, Subschema>): Record<string, Subschema> {
   const end = performance.now() + CHECK_LIMIT_MS;
   let followed = 0;
   return new Proxy(targets, {

@@ -1,7 +1,7 @@
 import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { ANNOTATIONS, listOf } from './subschemas.js';
+import { ANNOTATIONS, listOf } from './keyword-values.js';
 
-// What these say is spent once references are resolved.
+// These only give addresses for references, so they are dropped once those are resolved.
 const ADDRESSING = new Set([
   '$anchor',
   '$defs',
@@ -12,6 +12,15 @@ const ADDRESSING = new Set([
   '$vocabulary',
   'definitions',
 ]);
+
+const ANNOTATION_TYPES = Object.entries({
+  $comment: 'string',
+  contentEncoding: 'string',
+  contentMediaType: 'string',
+  deprecated: 'boolean',
+  readOnly: 'boolean',
+  writeOnly: 'boolean',
+});
 
 /** Before 2019-09, what stood beside a `$ref` did not count. */
 export const ignoresRefSiblings = (root: JsonSchema): boolean => /draft-0\d/.test(String(root.$schema));
@@ -49,6 +58,13 @@ export function upgrade(source: JsonSchema, refStandsAlone: boolean): JsonSchema
   if (nullable === true && schema.type) schema.type = [...new Set([schema.type, 'null'].flat())];
   if ($recursiveRef !== undefined) schema.$ref ??= $recursiveRef;
   if (schema.examples !== undefined && listOf(schema.examples).length === 0) delete schema.examples;
+  // The metaschema allows no name twice in these, and only these types for the annotations.
+  for (const keyword of ['required', 'type']) {
+    if (Array.isArray(schema[keyword])) schema[keyword] = [...new Set(schema[keyword])];
+  }
+  for (const [keyword, type] of ANNOTATION_TYPES) {
+    if (keyword in schema && typeof schema[keyword] !== type) delete schema[keyword];
+  }
   // The validator's own `url` refuses localhost and private addresses.
   if (schema.format === 'url') schema.format = 'uri';
   return schema;

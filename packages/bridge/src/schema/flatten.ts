@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from './compile.js';
-import { ANNOTATIONS, listOf, propertiesOf, requiredOf, type Schema, typesOf } from './subschemas.js';
+import { ANNOTATIONS, listOf, propertiesOf, requiredOf, typesOf } from './keyword-values.js';
 
 /** A schema as one set of keywords. It admits all that the schema does; `rest` is what it leaves unsaid. */
 export interface Flat {
@@ -10,14 +10,14 @@ export interface Flat {
 }
 
 /** Schemas by their JSON, so that equal ones count once. */
-type Distinct = Map<string, Schema>;
+type Distinct = Map<string, Subschema>;
 
-function collect(into: Map<string, Distinct>, key: string, schema: Schema): void {
-  into.set(key, (into.get(key) ?? new Map<string, Schema>()).set(JSON.stringify(schema), schema));
+function collect(into: Map<string, Distinct>, key: string, schema: Subschema): void {
+  into.set(key, (into.get(key) ?? new Map<string, Subschema>()).set(JSON.stringify(schema), schema));
 }
 
-function joined(keyword: 'allOf' | 'anyOf', found: Map<string, Distinct>): Record<string, Schema> {
-  const join = (schemas: Schema[]): Schema => (schemas.length > 1 ? { [keyword]: schemas } : schemas[0]!);
+function joined(keyword: 'allOf' | 'anyOf', found: Map<string, Distinct>): Record<string, Subschema> {
+  const join = (schemas: Subschema[]): Subschema => (schemas.length > 1 ? { [keyword]: schemas } : schemas[0]!);
   return Object.fromEntries(Array.from(found, ([key, distinct]) => [key, join([...distinct.values()])]));
 }
 
@@ -44,7 +44,7 @@ function merge(parts: JsonSchema[]): Flat {
   const [properties, items] = [new Map<string, Distinct>(), new Map<string, Distinct>()];
   for (const part of parts) {
     for (const [key, child] of Object.entries(propertiesOf(part))) collect(properties, key, child);
-    if (part.items !== undefined) collect(items, 'items', part.items as Schema);
+    if (part.items !== undefined) collect(items, 'items', part.items as Subschema);
   }
   if (schema.properties) schema.properties = joined('allOf', properties);
   if (schema.required) schema.required = [...new Set(parts.flatMap(requiredOf))];
@@ -52,9 +52,9 @@ function merge(parts: JsonSchema[]): Flat {
 }
 
 /** Merges a schema's `$ref` and `allOf` into it, one level deep. */
-export function flatten(compiled: CompiledSchema, source: Schema): Flat {
+export function flatten(compiled: CompiledSchema, source: Subschema): Flat {
   const parts = new Set<JsonSchema>();
-  (function add(part: Schema): void {
+  (function add(part: Subschema): void {
     if (part === false) parts.add({ not: {} });
     if (!isRecord(part) || parts.has(part)) return;
     parts.add(part);
@@ -67,7 +67,7 @@ export function flatten(compiled: CompiledSchema, source: Schema): Flat {
 const CHOICES = ['anyOf', 'oneOf', 'if', 'then', 'else', 'dependentSchemas'];
 
 /** As `flatten`, for an object. A property that only some of its alternatives have becomes an optional one. */
-export function flattenObject(compiled: CompiledSchema, source: Schema): Flat {
+export function flattenObject(compiled: CompiledSchema, source: Subschema): Flat {
   const { schema, rest } = flatten(compiled, source);
   for (const keyword of CHOICES.filter((choice) => choice in schema)) {
     rest.push([keyword, schema[keyword]]);
@@ -78,7 +78,7 @@ export function flattenObject(compiled: CompiledSchema, source: Schema): Flat {
   const required = new Set(requiredOf(schema));
   for (const [keyword, value] of rest.filter(([choice]) => CHOICES.includes(choice) && choice !== 'if')) {
     const sources = keyword === 'dependentSchemas' ? Object.values(value as object) : [value].flat();
-    const branches = (sources as Schema[])
+    const branches = (sources as Subschema[])
       .map((branch) => flattenObject(compiled, branch).schema)
       .filter((branch) => branch.type === undefined || typesOf(branch).includes('object'));
     for (const [key, child] of branches.flatMap((branch) => Object.entries(propertiesOf(branch)))) {

@@ -1,4 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
+import { fragmentKeys, valueAt } from '@class2mcp/core/internal';
 
 /** One thing that is wrong with a value. */
 export interface Issue {
@@ -26,15 +27,11 @@ const MAX_SHOWN = 20;
 
 function pathOf(pointer: string, root: unknown): Issue['path'] {
   let value = root;
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((step) => {
-      const key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
-      const index = Array.isArray(value) ? Number(key) : key;
-      value = (value as Record<string, unknown> | undefined)?.[key];
-      return index;
-    });
+  return fragmentKeys(pointer).map((key) => {
+    const step = Array.isArray(value) ? Number(key) : key;
+    value = valueAt(value, [key]);
+    return step;
+  });
 }
 
 function reword({ keyword, error }: OutputUnit, pattern: () => unknown): string {

@@ -1,6 +1,7 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, mapSubschemas, type Subschema } from '@class2mcp/core/internal';
 import { ignoresRefSiblings, upgrade } from './dialects.js';
-import { keywordFault, listOf, mapSubschemas, type Schema } from './subschemas.js';
+import { keywordFault } from './keyword-fault.js';
+import { listOf } from './keyword-values.js';
 import { unicodePattern } from './pattern.js';
 import { type DynamicScope, indexReferences, type References } from './references.js';
 
@@ -32,12 +33,12 @@ function mendPatterns(schema: JsonSchema, at: string): void {
 export function normalise(document: JsonSchema, hasReferences: boolean): JsonSchema {
   const refStandsAlone = ignoresRefSiblings(document);
   const references: References | undefined = hasReferences ? indexReferences(document) : undefined;
-  const rootScope = references?.enter(document, new Map()) ?? new Map<string, Schema>();
-  const targets = new Map<string, { schema: Schema; scope: DynamicScope }>();
-  const namesOf = new Map<Schema, string[]>();
+  const rootScope = references?.enter(document, new Map()) ?? new Map<string, Subschema>();
+  const targets = new Map<string, { schema: Subschema; scope: DynamicScope }>();
+  const namesOf = new Map<Subschema, string[]>();
   let subschemas = 0;
 
-  function define(reference: string, schema: Schema | undefined, outer: DynamicScope, at: string): string {
+  function define(reference: string, schema: Subschema | undefined, outer: DynamicScope, at: string): string {
     if (schema === undefined) {
       throw new SchemaFault(`at ${at}, "${reference.slice(0, 200)}" is not in the schema, and nothing is fetched`);
     }
@@ -60,14 +61,16 @@ export function normalise(document: JsonSchema, hasReferences: boolean): JsonSch
     return `#/$defs/${name}`;
   }
 
-  function convert(source: Schema, at: string, outer: DynamicScope): Schema {
+  function convert(source: Subschema, at: string, outer: DynamicScope): Subschema {
     if (typeof source === 'boolean') return source;
     if (++subschemas > MAX_SUBSCHEMAS) throw new SchemaFault(`it has over ${MAX_SUBSCHEMAS} subschemas`);
     const own = upgrade(source, refStandsAlone);
     const fault = keywordFault(own);
     if (fault) throw new SchemaFault(`at ${at}, ${fault}`);
     const scope = references?.enter(source, outer) ?? outer;
-    const { $dynamicRef, ...schema } = mapSubschemas(own, (child, step) => convert(child, at + step, scope));
+    const { $dynamicRef, ...schema } = mapSubschemas(own, (child, keyword, key) =>
+      convert(child, `${at}/${keyword}${key === undefined ? '' : `/${key}`}`, scope),
+    );
     mendPatterns(schema, at);
     if (typeof schema.$ref === 'string') {
       schema.$ref = define(schema.$ref, references!.resolve(schema.$ref, source), scope, at);
@@ -80,7 +83,7 @@ export function normalise(document: JsonSchema, hasReferences: boolean): JsonSch
   }
 
   const root = convert(document, '#', rootScope) as JsonSchema;
-  const definitions: [string, Schema][] = [];
+  const definitions: [string, Subschema][] = [];
   // Converting a target may add more, which the loop then reaches.
   for (const [name, { schema, scope }] of targets) definitions.push([name, convert(schema, `#/$defs/${name}`, scope)]);
   return definitions.length > 0 ? { ...root, $defs: Object.fromEntries(definitions) } : root;

@@ -1,19 +1,26 @@
-import { isRecord, type JsonSchema } from '@class2mcp/core/internal';
-import { forEachSubschema, isSchema, type Schema } from './subschemas.js';
+import {
+  forEachSubschema,
+  isRecord,
+  isSubschema,
+  type JsonSchema,
+  pointerKeys,
+  type Subschema,
+  valueAt,
+} from '@class2mcp/core/internal';
 
 /** The outermost schema of each `$dynamicAnchor` name among the resources entered so far. */
-export type DynamicScope = ReadonlyMap<string, Schema>;
+export type DynamicScope = ReadonlyMap<string, Subschema>;
 
 export interface References {
   /** The scope within the resource that holds `schema`. */
   enter(schema: JsonSchema, scope: DynamicScope): DynamicScope;
   /** Looks only inside the document. With a scope, as `$dynamicRef` does. */
-  resolve(reference: string, from: JsonSchema, scope?: DynamicScope): Schema | undefined;
+  resolve(reference: string, from: JsonSchema, scope?: DynamicScope): Subschema | undefined;
 }
 
 const DOCUMENT = 'schema://document/';
 const METASCHEMA = /^https?:\/\/json-schema\.org\/(?:draft-\d+|draft\/[\d-]+)\/schema$/;
-const ANY_SCHEMA: Schema = { type: ['object', 'boolean'] };
+const ANY_SCHEMA: Subschema = { type: ['object', 'boolean'] };
 
 function split(reference: string, base: string): [resource: string, fragment: string] {
   const [address = '', ...rest] = reference.split('#');
@@ -26,23 +33,13 @@ function split(reference: string, base: string): [resource: string, fragment: st
   }
 }
 
-function follow(start: unknown, pointer: string): unknown {
-  let value = start;
-  for (const step of pointer.split('/').slice(1)) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = (value as JsonSchema)[key];
-  }
-  return value;
-}
-
 /** Indexes the `$id`s and anchors of one document. */
 export function indexReferences(root: JsonSchema): References {
   const bases = new Map<JsonSchema, string>();
-  const named = new Map<string, Schema>([[`${DOCUMENT}#`, root]]);
-  const dynamic = new Map<string, [string, Schema][]>();
+  const named = new Map<string, Subschema>([[`${DOCUMENT}#`, root]]);
+  const dynamic = new Map<string, [string, Subschema][]>();
 
-  function index(schema: Schema, outer: string): void {
+  function index(schema: Subschema, outer: string): void {
     if (!isRecord(schema) || bases.has(schema)) return;
     const [base, fragment] = typeof schema.$id === 'string' ? split(schema.$id, outer) : [outer, undefined];
     bases.set(schema, base);
@@ -64,9 +61,9 @@ export function indexReferences(root: JsonSchema): References {
     resolve(reference, from, scope) {
       const [resource, fragment] = split(reference, bases.get(from) ?? DOCUMENT);
       const target = fragment.startsWith('/')
-        ? follow(named.get(`${resource}#`), fragment)
+        ? valueAt(named.get(`${resource}#`), pointerKeys(fragment))
         : named.get(`${resource}#${fragment}`);
-      if (!isSchema(target)) return METASCHEMA.test(resource) && !fragment ? ANY_SCHEMA : undefined;
+      if (!isSubschema(target)) return METASCHEMA.test(resource) && !fragment ? ANY_SCHEMA : undefined;
       // A pointer may lead under a keyword that the index does not know, such as OpenAPI's `components`.
       index(target, resource);
       return (isRecord(target) && target.$dynamicAnchor === fragment ? scope?.get(fragment) : undefined) ?? target;

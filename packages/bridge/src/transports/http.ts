@@ -1,10 +1,27 @@
 import { unescape } from 'node:querystring';
-import { SSEClientTransport, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
+import {
+  createFetchWithInit,
+  type FetchLike,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import type { Lifecycle } from '../config/lifecycle.js';
 import type { Secrets } from '../config/secrets.js';
 import type { HttpTarget } from '../config/server-config.js';
+import type { SignIn } from '../sign-in/sign-in.js';
+import { withToken } from '../sign-in/with-token.js';
+import { readEvents } from './event-stream.js';
 import { describeFailure, isRefused } from './failures.js';
 import { fetchApart } from './fetch.js';
+import { capped } from './message-size.js';
+
+/** What every connection to one server shares. */
+export interface HttpContext {
+  secrets: Secrets;
+  lifecycle: Lifecycle;
+  signIn: SignIn | undefined;
+}
 
 export interface StreamEvents {
   lost(reason: string): void;
@@ -32,19 +49,33 @@ function addressOf(target: HttpTarget, secrets: Secrets): { url: URL; requestIni
   return { url, requestInit: { headers } };
 }
 
-export function streamableTransport(
-  target: HttpTarget,
-  secrets: Secrets,
-  lifecycle: Lifecycle,
-  events: StreamEvents,
-): Transport {
+/** A `fetch` that limits the size of each message, and signs in if the server's config allows. */
+function fetchFor(url: URL, requestInit: RequestInit, signIn: SignIn | undefined, events: StreamEvents): FetchLike {
+  const limited: FetchLike = async (address, init) => {
+    const response = await fetchApart(address, init);
+    const streams = response.ok && /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
+    if (!streams || response.status === 202) return capped(response);
+    // The SDK would resume the stream, and be sent the same event again.
+    return readEvents(response, init?.body, ({ message }) => events.lost(message));
+  };
+  if (!signIn) return limited;
+  const withHeaders = createFetchWithInit(fetch, requestInit);
+  // The config's headers are for the server alone, not for its authorisation server elsewhere.
+  const forAuth: FetchLike = (address, init) =>
+    (new URL(address).origin === url.origin ? withHeaders : fetch)(address, init).then(capped);
+  return withToken(limited, signIn, url, forAuth);
+}
+
+export function streamableTransport(target: HttpTarget, context: HttpContext, events: StreamEvents): Transport {
+  const { secrets, lifecycle, signIn } = context;
   const { url, requestInit } = addressOf(target, secrets);
+  const send = fetchFor(url, requestInit, signIn, events);
   let opened = false;
 
   // The SDK reopens a 2025 server's stream of notifications in silence, and never says that the server is gone.
   async function watchStream(address: string | URL, init: RequestInit): Promise<Response> {
     try {
-      const response = await fetchApart(address, init);
+      const response = await send(address, init);
       if (opened && response.ok) events.reopened();
       if (opened && response.status === 404) events.lost('The server has forgotten the session.');
       opened ||= response.ok;
@@ -57,7 +88,7 @@ export function streamableTransport(
 
   return new StreamableHTTPClientTransport(url, {
     requestInit,
-    fetch: (address, init) => (init?.method === 'GET' ? watchStream(address, init) : fetchApart(address, init)),
+    fetch: (address, init) => (init?.method === 'GET' ? watchStream(address, init) : send(address, init)),
     reconnectionOptions: {
       initialReconnectionDelay: lifecycle.backoffMs,
       maxReconnectionDelay: lifecycle.maxBackoffMs,
@@ -71,10 +102,10 @@ export function streamableTransport(
   });
 }
 
-export function sseTransport(target: HttpTarget, secrets: Secrets, events: StreamEvents): Transport {
+export function sseTransport(target: HttpTarget, { secrets, signIn }: HttpContext, events: StreamEvents): Transport {
   const { url, requestInit } = addressOf(target, secrets);
-  const transport = new SSEClientTransport(url, { requestInit, fetch: fetchApart });
-  // The stream is the session. Left alone, it would reopen as a new one that was never initialised.
+  const transport = new SSEClientTransport(url, { requestInit, fetch: fetchFor(url, requestInit, signIn, events) });
+  // A session lasts as long as its stream. The SDK would reopen the stream, as a session that was never initialised.
   transport.onerror = (error) => {
     if (!('event' in error)) return;
     events.lost(`The event stream ended: ${error.message}`);

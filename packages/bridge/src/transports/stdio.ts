@@ -6,22 +6,27 @@ import { isRecord } from '@class2mcp/core/internal';
 import spawn from 'cross-spawn';
 import type { StdioTarget } from '../config/server-config.js';
 import { NeverSent } from './failures.js';
+import { MAX_MESSAGE_BYTES, TooLarge } from './message-size.js';
 import { endTree, OWN_GROUP, watchTree } from './process-tree.js';
 
-const MAX_LINE_MIB = 64;
 const KEPT_STDERR = 16_384;
 const SHOWN_STDERR = 1000;
 const DRAIN_MS = 200;
 
-/** Servers print banners and logs on stdout, sometimes with no newline before a message. */
-function messageIn(line: string): JSONRPCMessage | undefined {
-  const start = line.indexOf('{');
-  if (start < 0) return undefined;
+const isMessage = (value: unknown): value is JSONRPCMessage => isRecord(value) && value.jsonrpc === '2.0';
+
+/**
+ * The message on a line, or those of a batch, which 2025-03-26 allows. Servers print banners and logs on stdout too,
+ * sometimes with no newline before a message.
+ */
+function messagesIn(line: string): JSONRPCMessage[] {
+  const start = line.search(/\[\s*\{|\{/);
+  if (start < 0) return [];
   try {
-    const value: unknown = JSON.parse(start === 0 ? line : line.slice(start));
-    return isRecord(value) && value.jsonrpc === '2.0' ? (value as JSONRPCMessage) : undefined;
+    const parsed: unknown = JSON.parse(start === 0 ? line : line.slice(start));
+    return (Array.isArray(parsed) ? parsed : [parsed]).filter(isMessage);
   } catch {
-    return undefined;
+    return [];
   }
 }
 
@@ -121,17 +126,16 @@ export class ChildTransport implements Transport {
     const lines = chunk.split('\n');
     lines[0] = this.#partial + lines[0]!;
     this.#partial = lines.pop()!;
-    for (const line of lines) {
-      const message = messageIn(line);
+    for (const message of lines.flatMap(messagesIn)) {
       try {
-        if (message && !this.#ending) this.onmessage?.(message);
+        if (!this.#ending) this.onmessage?.(message);
       } catch (error) {
         // The SDK throws on some messages, such as a stray one that is nested too deeply to quote.
         this.onerror?.(error as Error);
       }
     }
-    if (this.#partial.length <= MAX_LINE_MIB * 2 ** 20) return;
+    if (this.#partial.length <= MAX_MESSAGE_BYTES) return;
     this.#partial = '';
-    this.#fail(`The server sent a line of over ${MAX_LINE_MIB} MiB.`);
+    this.#fail(new TooLarge().message);
   }
 }

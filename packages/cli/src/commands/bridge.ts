@@ -12,7 +12,9 @@ export async function run({ operand, flags }: Invocation): Promise<Outcome> {
   const { app, ready } =
     project.options.enabled === false
       ? { app: await startApp(project), ready: Promise.resolve() }
-      : createGateway({ file: operand }, project.options, (line) => console.error(plain(line)));
+      : createGateway({ file: operand }, { strayErrors: 'log', ...project.options }, (line) =>
+          console.error(plain(line)),
+        );
 
   // The servers have process groups of their own, so a signal reaches them only through `close`.
   let closing = false;
