@@ -5,6 +5,7 @@ import type { ApiSchema } from '../openapi/to-json-schema.js';
 import {
   type ApiLibrary,
   type ApiParameter,
+  mediaTypesOf,
   type OperationObject,
   parametersOf,
   withSchema,
@@ -41,10 +42,13 @@ export const nestSwagger: ApiLibrary = {
     const hidden =
       metadataOf<{ disable: boolean }>('swagger/apiExcludeEndpoint', handler)?.disable ||
       metadataOf<boolean[]>('swagger/apiExcludeController', owner)?.[0];
-    if (!operation && !parameters && !hidden) return undefined;
+    const headers = metadataOf<ApiParameter[]>('swagger/apiHeaders', owner);
+    const consumes = metadataOf<string[]>('swagger/apiConsumes', handler) ?? metadataOf('swagger/apiConsumes', owner);
+    if (!operation && !parameters && !hidden && !headers && !consumes) return undefined;
     // Decorators run from the bottom up, and the method's own before its class's.
-    const own = (parameters ?? []).map(withSchema).map(withProperties);
-    return { ...operation, hidden, parameters: [...own, ...parametersOf(operation ?? {})] };
+    const own = [...(parameters ?? []), ...(headers ?? [])].map(withSchema).map(withProperties);
+    const mediaTypes = consumes ?? mediaTypesOf(operation ?? {});
+    return { ...operation, hidden, mediaTypes, parameters: [...own, ...parametersOf(operation ?? {})] };
   },
   propertyOf({ owner, name, decorators }) {
     // The source serves for a class that cannot be reached, and for `@ApiHideProperty`, which records nothing.

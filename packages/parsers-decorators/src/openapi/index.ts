@@ -1,7 +1,7 @@
 import type { MethodInfo, ParameterFacts, ParameterInfo, Parser } from '@class2mcp/core';
-import { isRecord } from '@class2mcp/core/internal';
-import { type DocumentedInput, frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/describe';
-import route from '../route/index.js';
+import type { InputHooks } from '@class2mcp/core/internal/describe';
+import { inputOf } from '../route/parameter.js';
+import { keysOf, requestOf, styleOf, textIn } from './request.js';
 import { type ApiSchema, keywordsOf } from './to-json-schema.js';
 import { nestSwagger } from '../nest/swagger.js';
 import type { ApiParameter, Operation } from './operation.js';
@@ -10,38 +10,19 @@ import { tsoa } from '../tsoa/openapi.js';
 
 const LIBRARIES = [nestSwagger, routingControllersOpenApi, tsoa];
 
-const textIn = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined;
-
 function operationOf(method: MethodInfo): Operation | undefined {
   return LIBRARIES.map((library) => library.operationOf(method)).find(Boolean);
 }
 
 /** Documentation names a parameter as the request does, which need not be as the code does. */
-function documentationOf({ name, index, decorators }: ParameterInfo, method: MethodInfo): ApiParameter | undefined {
+function documentationOf(info: ParameterInfo, method: MethodInfo): ApiParameter | undefined {
   const parameters = operationOf(method)?.parameters ?? [];
-  if (parameters.length === 0) return undefined;
-  const framework = frameworkOf(method.class, method.owner);
-  const binding =
-    framework && index !== undefined
-      ? route.routes!.read(method, framework)?.bindingOf({ name, index, decorators })
-      : undefined;
-  if (!binding) return parameters.find((parameter) => parameter.name === name);
-  if (binding.in === 'server' || binding.in === 'file') return undefined;
-  const here = parameters.filter((parameter) => parameter.in === binding.in);
-  if (binding.key === undefined) return here.find((parameter) => !parameter.name);
-  return here.flatMap(keysOf).find((parameter) => parameter.name === binding.key);
-}
-
-/** A whole body or query as one parameter for each of its keys, where those are documented. */
-function keysOf(parameter: ApiParameter): ApiParameter[] {
-  const { name, properties, required } = parameter;
-  if ((name && parameter.in !== 'body') || !isRecord(properties)) return [parameter];
-  return Object.entries(properties as Record<string, ApiSchema>).map(([key, said]) => ({
-    required: Array.isArray(required) && required.includes(key),
-    ...said,
-    in: parameter.in,
-    name: key,
-  }));
+  const input = inputOf(info);
+  if (!input) return parameters.find((parameter) => parameter.name === info.name);
+  const here = parameters.filter((parameter) => parameter.in === input.in);
+  if (input.key === undefined) return here.find((parameter) => !parameter.name);
+  const fold = (name: string | undefined): string | undefined => (input.in === 'header' ? name?.toLowerCase() : name);
+  return here.flatMap(keysOf).find((parameter) => fold(parameter.name) === fold(input.key));
 }
 
 function factsOf(api: ApiSchema, { kind, direction, schema }: ParameterInfo): ParameterFacts {
@@ -57,17 +38,19 @@ function factsOf(api: ApiSchema, { kind, direction, schema }: ParameterInfo): Pa
   };
 }
 
-function inputOf(parameter: ApiParameter): DocumentedInput[] {
-  const { in: place, name, required, description, format, readOnly } = parameter;
-  if ((place !== 'path' && place !== 'query' && place !== 'body') || format === 'binary' || readOnly === true)
-    return [];
-  const schema = keywordsOf(parameter, {}) ?? {};
-  return [{ in: place, key: name || undefined, required: required === true, description: textIn(description), schema }];
-}
-
 /** Reads @nestjs/swagger, routing-controllers-openapi and tsoa. */
-const openapi: Parser & RoutePlugin = {
-  documentedInputs: (method) => (operationOf(method)?.parameters ?? []).flatMap(keysOf).flatMap(inputOf),
+const openapi: Parser & InputHooks = {
+  documentedRequest(method) {
+    const operation = operationOf(method);
+    return operation && requestOf(operation);
+  },
+  demands(property) {
+    // The other libraries leave it to the type, or to the validators.
+    const said = nestSwagger.propertyOf(property);
+    return said && said['required'] !== false;
+  },
+  styleOf: (property) =>
+    styleOf(Object.assign({}, ...LIBRARIES.map((library) => library.propertyOf(property))) as ApiSchema),
   parseDescription(method) {
     const operation = operationOf(method);
     if (!operation) return undefined;

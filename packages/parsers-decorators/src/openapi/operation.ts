@@ -14,6 +14,8 @@ export interface Operation {
   deprecated?: unknown;
   hidden?: boolean;
   parameters: ApiParameter[];
+  /** Those that its body may have. */
+  mediaTypes?: string[];
 }
 
 export interface ApiLibrary {
@@ -34,8 +36,12 @@ export const withSchema = (parameter: ApiParameter): ApiParameter => ({
   ...(parameter['schema'] as ApiSchema | undefined),
 });
 
+export const mediaTypesOf = ({ requestBody }: OperationObject): string[] => Object.keys(requestBody?.content ?? {});
+
 export function parametersOf({ parameters, requestBody }: OperationObject): ApiParameter[] {
-  const { content, ...body } = requestBody ?? {};
-  const whole = requestBody ? [{ ...body, ...content?.['application/json'], in: 'body' }] : [];
+  const { content = {}, ...body } = requestBody ?? {};
+  const whole = requestBody
+    ? [{ ...body, ...(content['application/json'] ?? Object.values(content)[0]), in: 'body' }]
+    : [];
   return [...(Array.isArray(parameters) ? parameters : []), ...whole].filter(Boolean).map(withSchema);
 }

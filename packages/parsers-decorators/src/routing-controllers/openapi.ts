@@ -2,7 +2,7 @@ import type { Class } from '@class2mcp/core';
 import { isRecord } from '@class2mcp/core/internal';
 import { metadataOf } from '@class2mcp/core/internal/describe';
 import type { ApiSchema } from '../openapi/to-json-schema.js';
-import { type ApiLibrary, type OperationObject, parametersOf } from '../openapi/operation.js';
+import { type ApiLibrary, mediaTypesOf, type OperationObject, parametersOf } from '../openapi/operation.js';
 
 const OPERATION = 'routing-controllers-openapi:OpenAPI';
 const PROPERTY = 'class-validator-jsonschema:JSONSchema';
@@ -34,7 +34,7 @@ export const routingControllersOpenApi: ApiLibrary = {
     const parts = [...recorded(OPERATION, owner), ...recorded(OPERATION, owner, name)];
     const route = { action: { target: owner, method: name }, controller: { target: owner }, options: {}, params: [] };
     const operation = merge(parts, { parameters: [], responses: {} }, route) as OperationObject | undefined;
-    return operation && { ...operation, parameters: parametersOf(operation) };
+    return operation && { ...operation, parameters: parametersOf(operation), mediaTypes: mediaTypesOf(operation) };
   },
   propertyOf: ({ owner, name }) => merge(recorded(PROPERTY, owner, name), {}, {}),
 };

@@ -1,5 +1,5 @@
 import type { Doc, Source } from '@class2mcp/core';
-import { decoratorOf } from '@class2mcp/core/internal/describe';
+import { tsoaDecorator } from '@class2mcp/core/internal/describe';
 import type { ApiSchema } from '../openapi/to-json-schema.js';
 import type { ApiLibrary } from '../openapi/operation.js';
 
@@ -12,7 +12,7 @@ const FLAGS: Record<string, ApiSchema> = {
   uniqueItems: { uniqueItems: true },
 };
 
-const has = (source: Source, name: string): boolean => decoratorOf(source, 'tsoa', name) !== undefined;
+const has = (source: Source, name: string): boolean => tsoaDecorator(source, name) !== undefined;
 
 function parseExample(text: string): unknown {
   try {
@@ -35,7 +35,7 @@ function keywordsOfTag({ name, text }: Doc['tags'][number]): ApiSchema | undefin
 function schemaOf(source: Source, tags: Doc['tags']): ApiSchema | undefined {
   const said = [
     ...tags.map(keywordsOfTag),
-    has(source, 'Example') && { example: decoratorOf(source, 'tsoa', 'Example')!.args[0] },
+    has(source, 'Example') && { example: tsoaDecorator(source, 'Example')!.args[0] },
     has(source, 'Deprecated') && { deprecated: true },
     has(source, 'Hidden') && { hidden: true },
   ].filter(Boolean);
@@ -51,6 +51,7 @@ export const tsoa: ApiLibrary = {
       deprecated: has(method, 'Deprecated') || has(method.class, 'Deprecated'),
       hidden: has(method, 'Hidden') || has(method.class, 'Hidden'),
       parameters: [],
+      mediaTypes: tsoaDecorator(method, 'Consumes')?.args.filter((type) => typeof type === 'string'),
     };
   },
   // The tags that are not tsoa's own are the jsdoc parser's to read.

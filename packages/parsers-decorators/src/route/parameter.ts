@@ -1,0 +1,37 @@
+import type { JsonSchema, ParameterFacts, ParameterInfo } from '@class2mcp/core';
+import type { InternalRouteInput, RoutedMethodInfo } from '@class2mcp/core/internal/describe';
+
+/** The part of the request that a parameter of a route receives. */
+export function inputOf({ method, index }: ParameterInfo): InternalRouteInput | undefined {
+  return index === undefined
+    ? undefined
+    : (method as RoutedMethodInfo | undefined)?.inputs?.find((input) => input.index === index);
+}
+
+/** A pipe may turn the text into anything, so its keywords hold only where the declared type agrees. */
+function fitting(said: JsonSchema, declared: JsonSchema): JsonSchema | undefined {
+  const members = (declared['anyOf'] as JsonSchema[] | undefined) ?? [declared];
+  const admits = (type: string): boolean =>
+    members.some((member) => [type, undefined].includes(member['type'] as string));
+  const { type, format, default: fallback } = said;
+  const keywords = Object.entries({
+    type: admits('number') ? type : undefined,
+    format: admits('string') ? format : undefined,
+    default: admits(typeof fallback) ? fallback : undefined,
+  }).filter(([, value]) => value !== undefined);
+  return keywords.length > 0 ? Object.fromEntries(keywords) : undefined;
+}
+
+/** What a framework says of a parameter of one of its routes. */
+export function parseRouteParameter(info: ParameterInfo): ParameterFacts | undefined {
+  const input = inputOf(info);
+  if (!input) return undefined;
+  const { key, required, keywords } = input;
+  // Documentation may be the one to say that a file is required.
+  if (input.in === 'file') return { name: input.anyKey ? undefined : key };
+  return {
+    name: input.in === 'header' ? key?.toLowerCase() : key,
+    required,
+    schema: keywords && fitting(keywords, info.schema),
+  };
+}
