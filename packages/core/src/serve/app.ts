@@ -18,16 +18,19 @@ import { outliveStrayErrors } from './dispatch/stray-errors.js';
 import type { HttpSide } from './http/http-side.js';
 import { isMountedEndpoint, type HostRequest, pathOf } from './http/paths.js';
 import { createStateSeal } from './questions/state.js';
+import { hasTasks } from './results/offer.js';
+import { TASKS_CAPABILITY } from './tasks/capability.js';
 import type { ServerParts } from './sdk-server.js';
 import { createStdioTransport, type StdioTransport } from './stdio/transport.js';
 
 export type * from './contract.js';
 
 function capabilitiesOf(
-  { prompts, resources }: Registry,
+  registry: Registry,
   { visible }: AppOptions,
   { changing = false }: AppHooks,
 ): ServerCapabilities {
+  const { prompts, resources } = registry;
   const [hasPrompts, hasResources] = [changing || prompts.size > 0, changing || resources.size > 0];
   const listChanged = changing || visible !== undefined;
   return {
@@ -36,6 +39,7 @@ function capabilitiesOf(
     ...(hasPrompts && { prompts: { listChanged } }),
     ...(hasResources && { resources: { listChanged, subscribe: true } }),
     ...((hasPrompts || hasResources) && { completions: {} }),
+    ...(hasTasks(registry) && TASKS_CAPABILITY),
   };
 }
 
@@ -51,7 +55,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   const budget = createBudget(limits);
   const rate = createRateLimit(limits, store);
   const policy = { errors, middleware, visible, confirmFallback, limits, store, rate, seal: createStateSeal(stateKey) };
-  const dispatcher = createDispatcher(registry, policy, options);
+  const dispatcher = createDispatcher(registry, policy, options, budget);
   const capabilities = capabilitiesOf(registry, options, hooks);
   const parts: ServerParts = { dispatcher, store, budget, limits, options, capabilities };
   const gate = createGate(options, () => {
@@ -68,8 +72,17 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   let closing: Promise<void> | undefined;
   let closed = false;
 
+  const { longCalls, loadedLongCalls } = dispatcher.toolCalls;
+
+  /** Only a node that serves takes jobs from the queue. One that makes a call and ends would hold them up. */
+  function joinQueue(): void {
+    if (!options.tasks?.queue || closing) return;
+    void Promise.resolve(longCalls()).catch((error: unknown) => logFailure({ event: 'queue-unavailable', error }));
+  }
+
   const http = (): Promise<HttpSide> =>
     (loadingHttp ??= import('./http/http-side.js').then(({ createHttpSide }) => {
+      joinQueue();
       const state = { closing: () => closing !== undefined, closed: () => closed };
       return createHttpSide(parts, { gate, limits, routes: hooks.routes ?? [], ...state });
     }));
@@ -77,7 +90,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
   async function drain(): Promise<void> {
     // A turn lets a message that has been read reach the dispatcher, and then lets its answer be written.
     await nextTurn();
-    await dispatcher.inFlight.finished();
+    await Promise.all([dispatcher.inFlight.finished(), loadedLongCalls().then((each) => each?.drain())]);
     await nextTurn();
   }
 
@@ -91,6 +104,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
     await drain();
     await Promise.all([side?.close(), ...Array.from(connections, (connection) => connection.close())]);
     try {
+      await (await loadedLongCalls())?.close();
       await hooks.onClose?.();
     } finally {
       await store.close();
@@ -126,6 +140,7 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
     async serveStdio() {
       assertOpen();
       if (stdio) return;
+      joinQueue();
       stdio = createStdioTransport(limits, exit, budget);
       connections.add(serveCheckedConnection(parts, stdio));
     },
@@ -141,7 +156,10 @@ export function createApp(registry: Registry, options: AppOptions, hooks: AppHoo
       else response.writeHead(404).end();
     },
     fetch: async (request) => (await http()).fetch(request, isOurPath),
-    attach: (server) => attach(parts, server),
+    attach(server) {
+      attach(parts, server);
+      joinQueue();
+    },
     call: callFromCode(false),
     callInFull: callFromCode(true),
     drain,

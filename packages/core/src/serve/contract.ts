@@ -69,7 +69,7 @@ export interface ServedApp extends McpApp {
     args?: Record<string, unknown>,
     options?: AppCallOptions,
   ): Promise<CallToolResult>;
-  /** Waits for the calls in flight, and closes nothing. */
+  /** Waits for the calls in flight and for running tasks. It takes no more jobs from a queue, and closes nothing. */
   drain(this: void): Promise<void>;
   /** Offers another registry from now on, and tells clients that the lists changed. */
   replace(this: void, registry: Registry): void;

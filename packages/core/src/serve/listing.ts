@@ -1,5 +1,7 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
 import type { Era, Registry } from '../call/registry.js';
+import type { ResultsOptions } from '../api/options/options.js';
+import { applyResultOptions, GET_RESULT, needsGetResult } from './results/offer.js';
 
 export interface Listing {
   tools: Tool[];
@@ -11,8 +13,9 @@ export interface Listing {
 export const isTemplate = (resource: Resource | ResourceTemplateType): resource is ResourceTemplateType =>
   'uriTemplate' in resource;
 
-/** Everything in a registry, as on the wire. */
-export function listAll(registry: Registry, era: Era = 'modern'): Listing {
+/** Everything in a registry, as on the wire, but for the tools that the server adds. */
+export function listAll(given: Registry, era: Era = 'modern', results?: ResultsOptions): Listing {
+  const registry = applyResultOptions(given, results);
   const resources = Array.from(registry.resources.values(), (resource) => resource.definition());
   return {
     tools: Array.from(registry.tools.values(), (tool) => tool.definition(era)),
@@ -20,4 +23,10 @@ export function listAll(registry: Registry, era: Era = 'modern'): Listing {
     resourceTemplates: resources.filter(isTemplate),
     prompts: Array.from(registry.prompts.values(), (prompt) => prompt.definition()),
   };
+}
+
+/** As `listAll`, with `get_result` where a client is listed it. */
+export function listServed(registry: Registry, results: ResultsOptions | undefined): Listing {
+  const listing = listAll(registry, 'modern', results);
+  return needsGetResult(registry, results) ? { ...listing, tools: [...listing.tools, GET_RESULT] } : listing;
 }

@@ -2,6 +2,8 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   type Implementation,
+  ProtocolError,
+  ProtocolErrorCode,
   type RequestMethod,
   type Result,
   type Server,
@@ -9,6 +11,9 @@ import {
   type ServerContext,
   type ServerOptions,
 } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { lazy } from '../call/awaitable.js';
+import { TASK_METHODS } from './tasks/capability.js';
 import type { Store } from '../api/store.js';
 import type { Budget } from './limits/budget.js';
 import type { ResolvedLimits } from './limits/limits.js';
@@ -76,12 +81,29 @@ const withRoomForStamps = (result: Result): Result => ({
   _meta: result._meta ?? {},
 });
 
+const taskParams = lazy(() => z.looseObject({ taskId: z.string() }));
+
+function installTaskHandlers(server: Server, dispatcher: Dispatcher, originOf: OriginOf): void {
+  // A 2025 client is not offered what it would then be refused.
+  const { extensions, ...others } = server.getCapabilities();
+  server.getCapabilities = () =>
+    (server.getNegotiatedProtocolVersion() ?? MODERN_VERSION) >= MODERN_VERSION ? { ...others, extensions } : others;
+  for (const method of TASK_METHODS) {
+    server.setRequestHandler(method as string, { params: taskParams() }, (params, context) => {
+      const exchange = exchangeOf(server, context, originOf(context));
+      if (exchange.era === 'legacy') throw new ProtocolError(ProtocolErrorCode.MethodNotFound, 'Method not found');
+      return dispatcher.answer(method, params, { ...exchange, servesTasks: true });
+    });
+  }
+}
+
 /** Has the server answer from the dispatcher. The cost does not depend on the number of tools. */
 export function installHandlers(server: Server, { dispatcher, capabilities }: ServerParts, originOf: OriginOf): Server {
   for (const feature of featuresOf(capabilities)) {
     for (const method of METHODS[feature]) {
       server.setRequestHandler(method as RequestMethod, ({ params }, context) => {
         const exchange = exchangeOf(server, context, originOf(context));
+        exchange.servesTasks = true;
         const answer = dispatcher.answer(method, params, exchange);
         return (
           method === 'tools/call' && exchange.era === 'modern' ? answer.then(withRoomForStamps) : answer
@@ -89,5 +111,6 @@ export function installHandlers(server: Server, { dispatcher, capabilities }: Se
       });
     }
   }
+  if (capabilities.extensions) installTaskHandlers(server, dispatcher, originOf);
   return server;
 }

@@ -54,5 +54,5 @@ export interface Call {
   startsTask?: boolean;
   accept(): Awaitable<AcceptedCall<McpResult>>;
   /** Cuts a long result into parts, and gives the first. */
-  cut?(this: void, result: CallToolResult, exchange: Exchange): Awaitable<CallToolResult>;
+  cut?(this: void, result: CallToolResult): Awaitable<CallToolResult>;
 }

@@ -8,7 +8,11 @@ import {
 } from '@modelcontextprotocol/server';
 import { type Access, accessTo, entriesFor, type GuardedEntry } from '../access/visibility.js';
 import type { Registry, ResourceOperation } from '../../call/registry.js';
-import type { ServeOptions } from '../../api/options/options.js';
+import type { AppOptions } from '../contract.js';
+import type { Keeping } from '../kept/keeping.js';
+import type { Budget } from '../limits/budget.js';
+import { applyResultOptions, needsGetResult } from '../results/offer.js';
+import { requireTasks, type TaskMethod } from '../tasks/capability.js';
 import { withinTime } from '../limits/time.js';
 import type { Awaitable } from '../../api/json.js';
 import { unknownInnerTool } from '../search/call-tool.js';
@@ -17,16 +21,17 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { isTemplate } from '../listing.js';
 import { RoundContext } from './context.js';
 import type { Exchange } from './exchange.js';
-import { asProtocolError, invalidParams, reportFailure } from './failures.js';
+import { asProtocolError, invalidParams, isInstance, ProtocolFault, reportFailure, type Subject } from './failures.js';
 import { createInFlight, type InFlight } from './in-flight.js';
 import { serveRegistry, type ServedRegistry } from './served-registry.js';
 import { createPipeline } from './pipeline.js';
+import { createToolCalls, type ToolCalls } from './tool-calls.js';
 import type { Policy } from './call.js';
 import { createBoundary } from './boundary.js';
 
 const MAX_COMPLETIONS = 100;
 
-interface Params {
+interface Params extends Record<TaskMethod, { taskId: string }> {
   'tools/list': unknown;
   'tools/call': CallToolRequestParams;
   'resources/list': unknown;
@@ -43,6 +48,7 @@ export type Method = keyof Params;
 export interface Dispatcher {
   readonly served: ServedRegistry;
   readonly inFlight: InFlight;
+  readonly toolCalls: ToolCalls;
   replace(registry: Registry): void;
   /** `params` must have the shape that the protocol gives that method. */
   answer(method: Method, params: unknown, exchange: Exchange): Promise<Result>;
@@ -64,32 +70,48 @@ function absent<T>(kind: string, name: string | undefined, { caller }: Exchange,
 export function createDispatcher(
   first: Registry,
   rules: Omit<Policy, 'registry'>,
-  { search }: ServeOptions,
+  options: AppOptions,
+  budget: Budget,
 ): Dispatcher {
   const policy: Policy = { ...rules, registry: () => served.registry };
   const { visible, limits } = policy;
+  const { search, results, unknownArguments } = options;
   const inFlight = createInFlight();
   const pipeline = createPipeline(policy, inFlight);
   const shows: SearchOptions['shows'] = async (tool, context) =>
     (await accessTo(tool, RoundContext.callerOf(context as RoundContext), context, visible)) === 'allowed';
-  const servedOf = (registry: Registry): ServedRegistry => serveRegistry(registry, search ? { shows } : undefined);
-  let served = servedOf(first);
+  const allowedTool: Keeping['allowedTool'] = async (name, context) => {
+    const tool = served.registry.tools.get(name);
+    return tool && (await shows(tool, context)) ? tool : undefined;
+  };
+  const toolCalls = createToolCalls({ options, policy, budget, ready, allowedTool });
+  const servedOf = (registry: Registry): ServedRegistry =>
+    serveRegistry(
+      applyResultOptions(registry, results),
+      search ? { shows, ignoresUnknown: unknownArguments === 'ignore' } : undefined,
+      needsGetResult(registry, results) ? toolCalls.getResult : undefined,
+    );
+  let source = first;
+  let served = servedOf(source);
   let isReady = false;
 
   /** What was worked out before the registry was ready is thrown away, since that may have changed its tools. */
-  async function ready({ caller }: Exchange): Promise<void> {
-    const { registry } = served;
-    try {
-      const pending = registry.ready?.();
-      if (pending) await inFlight.track(Promise.resolve(withinTime(pending, limits.timeoutMs, () => {})));
-    } catch (error) {
-      const reference = logFailure({ event: 'request-failed', caller, error });
-      const message = `The server is not ready. Its reference in the server's log is ${reference}.`;
-      throw asProtocolError({ message, callersFault: false });
-    }
-    if (isReady || registry !== served.registry) return;
+  async function ready(): Promise<void> {
+    const registry = source;
+    const pending = registry.ready?.();
+    if (pending) await inFlight.track(Promise.resolve(withinTime(pending, limits.timeoutMs, () => {})));
+    if (isReady || registry !== source) return;
     if (registry.ready) served = servedOf(registry);
     isReady = true;
+  }
+
+  /** For a request that has no result of its own to carry a failure. */
+  function refuse(error: unknown, subject: Partial<Subject>): never {
+    if (isInstance(error, ProtocolFault)) {
+      logFailure({ ...subject, event: 'request-refused', message: error.message.split('\n', 1)[0] });
+      throw error.error;
+    }
+    throw asProtocolError(reportFailure(error, subject, policy));
   }
 
   /** For the user's code that runs outside a call: `visible` and completions. */
@@ -113,22 +135,38 @@ export function createDispatcher(
   const resources = async (exchange: Exchange): Promise<ReturnType<ResourceOperation['definition']>[]> =>
     (await listed(served.resources, exchange)).map((resource) => resource.definition());
 
+  const aboutTask =
+    (method: TaskMethod) =>
+    async ({ taskId }: { taskId: string }, exchange: Exchange): Promise<Result> => {
+      try {
+        requireTasks(method, exchange);
+        await policy.rate?.(exchange.caller);
+        const longCalls = await toolCalls.longCalls();
+        return await inContext(exchange, (context) => longCalls.answer(method, taskId, exchange, context));
+      } catch (error) {
+        return refuse(error, { caller: exchange.caller });
+      }
+    };
+
   const handlers: { [M in Method]: (params: Params[M], exchange: Exchange) => Awaitable<Result> } = {
     async 'tools/list'(_, exchange) {
       const current = served;
       const shown = search || (current.unscoped && !visible) ? current.tools : await listed(current.tools, exchange);
       const { era } = exchange;
-      return { tools: shown === current.tools ? current.allTools(era) : shown.map((tool) => tool.definition(era)) };
+      if (shown === current.tools) return { tools: current.allTools(era) };
+      return { tools: [...shown.map((tool) => tool.definition(era)), ...current.followUps] };
     },
     'tools/call'(params, exchange) {
-      const { name, arguments: args, tool, inner, open } = served.findTool(params.name, params.arguments);
+      const target = served.findTool(params.name, params.arguments);
+      const { name, tool, inner } = target;
       const unknown = (): ReturnType<typeof unknownInnerTool> =>
         inner ? unknownInnerTool(name) : notFound('Tool', name);
       if (!tool) return absent('tool', name, exchange, unknown);
-      const accept = (): ReturnType<typeof tool.accept> =>
-        tool.accept(args, { isOwner: exchange.caller.local === true });
-      return pipeline({ entry: tool, arguments: args, open, inner, accept }, exchange, unknown);
+      return pipeline(toolCalls.callOf(target, tool, exchange), exchange, unknown);
     },
+    'tasks/get': aboutTask('tasks/get'),
+    'tasks/update': aboutTask('tasks/update'),
+    'tasks/cancel': aboutTask('tasks/cancel'),
     'resources/list': async (_, exchange) => ({
       resources: (await resources(exchange)).filter((resource) => !isTemplate(resource)),
     }),
@@ -166,7 +204,7 @@ export function createDispatcher(
         const values = all.slice(0, MAX_COMPLETIONS).map(String);
         return { completion: { values, total: all.length, hasMore: all.length > values.length } };
       } catch (error) {
-        throw asProtocolError(reportFailure(error, { kind: entry.kind, name: entry.name, caller }, policy));
+        return refuse(error, { kind: entry.kind, name: entry.name, caller });
       }
     },
   };
@@ -176,12 +214,14 @@ export function createDispatcher(
       return served;
     },
     inFlight,
+    toolCalls,
     replace(registry) {
       served = servedOf(registry);
+      source = registry;
       isReady = false;
     },
     async answer(method, params, exchange) {
-      if (!isReady) await ready(exchange);
+      if (!isReady) await ready().catch((error: unknown) => refuse(error, { caller: exchange.caller }));
       // Every list is sent whole, so no cursor has come from here.
       if (method.endsWith('/list') && (params as { cursor?: unknown } | undefined)?.cursor)
         throw invalidParams('Invalid cursor: this server sends each list whole.');

@@ -47,6 +47,8 @@ export interface Exchange extends Origin {
   channel?: Channel;
   /** Answers a confirmation, for a call from code. */
   confirm?(this: void, question: string): Awaitable<boolean>;
+  /** The server that took it also answers `tasks/get`. One that we are attached to does not. */
+  servesTasks?: boolean;
   /** Its caller cannot come back for more, so it gets no task and no parts. */
   inFull?: boolean;
   retry?: Retry;

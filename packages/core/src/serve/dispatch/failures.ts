@@ -6,7 +6,6 @@ import { isToolError } from '../../api/errors/tool-error.js';
 import type { Registry } from '../../call/registry.js';
 import { LimitExceeded, type ResolvedLimits } from '../limits/limits.js';
 import { logFailure } from '../telemetry/failure-log.js';
-import { clientErrorMessage } from './framework-errors.js';
 
 /** For the result's own keys, and the note that its message was cut. */
 const FRAME_BYTES = 128;
@@ -25,6 +24,8 @@ export class Refusal extends Error {
   constructor(
     readonly event: string,
     message: string,
+    /** For the log, where the message quotes something of a result. */
+    readonly logged = message,
   ) {
     super(message);
   }
@@ -56,18 +57,18 @@ export interface FailureRules extends Pick<ServeOptions, 'errors'> {
   registry(this: void): Registry;
 }
 
-function masked(error: unknown, subject: Subject): ShownFailure {
+function masked(error: unknown, subject: Partial<Subject>): ShownFailure {
   const reference = logFailure({ ...subject, event: 'call-failed', error });
-  const message = `The ${subject.kind} failed with an internal error. Its reference in the server's log is ${reference}.`;
+  const message = `The ${subject.kind ?? 'request'} failed with an internal error. Its reference in the server's log is ${reference}.`;
   return { message, callersFault: false };
 }
 
-function classify(error: unknown, subject: Subject, { errors, registry }: FailureRules): ShownFailure {
+function classify(error: unknown, subject: Partial<Subject>, { errors, registry }: FailureRules): ShownFailure {
   const told = (event: string, message: string, callersFault: boolean, logged?: string): ShownFailure => {
     logFailure({ ...subject, event, message: logged });
     return { message, callersFault };
   };
-  if (error instanceof Refusal) return told(error.event, error.message, true, error.message);
+  if (error instanceof Refusal) return told(error.event, error.message, true, error.logged);
   if (error instanceof LimitExceeded) return told('limit-exceeded', error.message, false, error.message);
   if (isNamed(error, 'UnsendableResult')) {
     const { message, cause } = error;
@@ -78,7 +79,7 @@ function classify(error: unknown, subject: Subject, { errors, registry }: Failur
   }
   // The next messages may quote arguments, so they stay out of the log.
   if (isNamed(error, 'InvalidArguments')) return told('invalid-arguments', error.message, true);
-  const shown = isToolError(error) ? error.message : (registry().clientError?.(error) ?? clientErrorMessage(error));
+  const shown = isToolError(error) ? error.message : registry().clientError?.(error);
   if (shown !== undefined) return told('tool-error', String(shown), true);
   const exposed = errors === 'exposed' ? { message: String(messageOf(error)) } : undefined;
   return { ...masked(error, subject), ...exposed };
@@ -95,7 +96,7 @@ function cut(message: string, maxResultBytes: number): string {
 }
 
 /** Writes the one log line of a failure, and decides how much of it the caller may read. Never throws. */
-export function reportFailure(error: unknown, subject: Subject, rules: FailureRules): ShownFailure {
+export function reportFailure(error: unknown, subject: Partial<Subject>, rules: FailureRules): ShownFailure {
   try {
     const { message, callersFault } = classify(error, subject, rules);
     return { message: cut(message, rules.limits.maxResultBytes), callersFault };

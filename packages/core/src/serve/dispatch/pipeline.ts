@@ -34,7 +34,7 @@ export function createPipeline(policy: Policy, inFlight: InFlight): Pipeline {
           const result = readableBy(exchange, outcome.result);
           checkResultSize(result, policy.limits);
           if ('isError' in result && result.isError) logFailure({ ...subject, event: 'tool-error' });
-          const sent = call.cut ? call.cut(result as CallToolResult, exchange) : result;
+          const sent = call.cut ? call.cut(result as CallToolResult) : result;
           return sent instanceof Promise ? await inFlight.track(sent) : sent;
         }
         const { questions, state } = outcome;

@@ -12,7 +12,7 @@ export interface ToolTarget {
   tool: ToolOperation | undefined;
   /** It was named inside `call_tool`. */
   inner?: true;
-  /** It is the server's own `search_tools`, which no rule hides. */
+  /** It is one of the server's own, which no rule hides. */
   open?: true;
 }
 
@@ -22,6 +22,8 @@ export interface ServedRegistry {
   tools: readonly ToolOperation[];
   prompts: readonly PromptOperation[];
   resources: readonly ResourceOperation[];
+  /** `get_result`, if it is in use. It is listed to every caller, after the others. */
+  followUps: Tool[];
   /** What a caller who may see everything is listed. */
   allTools(era: Era): Tool[];
   /** Every caller gets `allTools`, unless `visible` says otherwise. */
@@ -41,18 +43,26 @@ const refusing = (error: InvalidArguments): ToolOperation => ({
   accept: () => Promise.reject(error),
 });
 
-export function serveRegistry(registry: Registry, search: SearchOptions | undefined): ServedRegistry {
+export function serveRegistry(
+  registry: Registry,
+  search: SearchOptions | undefined,
+  getResult?: ToolOperation,
+): ServedRegistry {
+  const followUps = getResult ? [getResult.definition('modern')] : [];
   const tools = [...registry.tools.values()];
   const searchTool = search && createSearchTool(registry, search);
   const lists: Partial<Record<Era, Tool[]>> = {};
   const mirrors = new Map<ToolOperation, boolean>();
 
+  const named = (name: string): Pick<ToolTarget, 'tool' | 'open'> =>
+    name === getResult?.name ? { tool: getResult, open: true } : { tool: registry.tools.get(name) };
+
   function findTool(name: string, args: Record<string, unknown> = {}): ToolTarget {
     if (searchTool && name === SEARCH_TOOLS.name) return { name, arguments: args, tool: searchTool, open: true };
-    if (!searchTool || name !== CALL_TOOL.name) return { name, arguments: args, tool: registry.tools.get(name) };
+    if (!searchTool || name !== CALL_TOOL.name) return { name, arguments: args, ...named(name) };
     try {
-      const call = innerCall(args);
-      return { ...call, tool: registry.tools.get(call.name), inner: true };
+      const call = innerCall(args, search.ignoresUnknown);
+      return { ...call, ...named(call.name), inner: true };
     } catch (error) {
       if (!(error instanceof InvalidArguments)) throw error;
       return { name, arguments: args, tool: refusing(error), open: true };
@@ -62,13 +72,18 @@ export function serveRegistry(registry: Registry, search: SearchOptions | undefi
   return {
     registry,
     tools,
+    followUps,
     prompts: [...registry.prompts.values()],
     resources: [...registry.resources.values()],
     allTools: (era) =>
-      (lists[era] ??= reusable(searchTool ? [SEARCH_TOOLS, CALL_TOOL] : tools.map((tool) => tool.definition(era)))),
+      (lists[era] ??= reusable([
+        ...(searchTool ? [SEARCH_TOOLS, CALL_TOOL] : tools.map((tool) => tool.definition(era))),
+        ...followUps,
+      ])),
     unscoped: tools.every((tool) => !tool.scopes?.length),
     offersTool: (name) =>
-      registry.tools.has(name) || (searchTool !== undefined && (name === SEARCH_TOOLS.name || name === CALL_TOOL.name)),
+      named(name).tool !== undefined ||
+      (searchTool !== undefined && (name === SEARCH_TOOLS.name || name === CALL_TOOL.name)),
     findTool,
     mirroredSchema(name) {
       const tool = registry.tools.get(name);

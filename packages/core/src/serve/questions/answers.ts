@@ -1,8 +1,14 @@
 import { type InputRequest, isSpecType } from '@modelcontextprotocol/server';
 import type { JsonSchema } from '../../api/json.js';
 import { checkJsonSchema } from '../../schema/json-schema.js';
+import { invalidParams, ProtocolFault } from '../dispatch/failures.js';
 
 export type Checked = { answer: unknown } | { problems: string[] };
+
+export const invalidAnswer = (key: string, problems: string[]): ProtocolFault =>
+  new ProtocolFault(
+    invalidParams(`The answer to question ${JSON.stringify(key)} is not valid.\n${problems.join('\n')}`),
+  );
 
 const malformed = (kind: string): Checked => ({ problems: [`It is not ${kind}.`] });
 

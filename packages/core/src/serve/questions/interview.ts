@@ -1,7 +1,6 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
 import type { Ask } from '../dispatch/context.js';
-import { invalidParams, ProtocolFault } from '../dispatch/failures.js';
-import { checkAnswer } from './answers.js';
+import { checkAnswer, invalidAnswer } from './answers.js';
 
 export interface InterviewOptions {
   /** By key: those of earlier rounds, and those that came with this one. */
@@ -34,8 +33,7 @@ export function createInterview({ answers, onUnanswered, onFault }: InterviewOpt
     used.set(key, answers[key]);
     const checked = await checkAnswer(question, answers[key]);
     if ('answer' in checked) return structuredClone(checked.answer);
-    const message = `The answer to question ${JSON.stringify(key)} is not valid.\n${checked.problems.join('\n')}`;
-    onFault(new ProtocolFault(invalidParams(message)));
+    onFault(invalidAnswer(key, checked.problems));
     return never();
   };
 }

@@ -35,9 +35,14 @@ function parsed(text: string): unknown {
  * The call that a `call_tool` request stands for. `call_tool` is no operation of its own: the request is rewritten
  * before anything is checked, so each check sees the real tool, once. Throws `InvalidArguments`.
  */
-export function innerCall({ name, arguments: given, ...others }: Record<string, unknown>): InnerCall {
+export function innerCall(
+  { name, arguments: given, ...others }: Record<string, unknown>,
+  ignoresUnknown = false,
+): InnerCall {
   const args = typeof given === 'string' ? parsed(given) : (given ?? {});
-  const faults = Object.keys(others).map((key) => `${key}: is not an argument. The tool's own go inside arguments.`);
+  const faults = Object.keys(ignoresUnknown ? {} : others)
+    .slice(0, 10)
+    .map((key) => `${key}: is not an argument. The tool's own go inside arguments.`);
   if (typeof name !== 'string') faults.push("name: must be a string, the tool's name.");
   if (!isRecord(args)) faults.push('arguments: must be an object.');
   if (faults.length > 0) throw new InvalidArguments(faults.join('\n'));

@@ -29,6 +29,8 @@ export const SEARCH_TOOLS: Tool = {
 export interface SearchOptions {
   /** Whether `tools/list` would show this tool to this caller: its scopes, and `visible`. */
   shows(this: void, tool: ToolOperation, context: CallContext): Awaitable<boolean>;
+  /** Drops a key that is no argument, where it would be refused. */
+  ignoresUnknown?: boolean;
 }
 
 function queryOf({ query, ...others }: Record<string, unknown>): string {
@@ -44,7 +46,7 @@ function resultOf(tools: Tool[]): CallToolResult {
 }
 
 /** `search_tools` over one registry. The index is made by the first search, so a start pays nothing for it. */
-export function createSearchTool(registry: Registry, { shows }: SearchOptions): ToolOperation {
+export function createSearchTool(registry: Registry, { shows, ignoresUnknown }: SearchOptions): ToolOperation {
   const tools = [...registry.tools.values()];
   let indexed: Promise<Rank> | undefined;
   const index = async (): Promise<Rank> => {
@@ -57,7 +59,7 @@ export function createSearchTool(registry: Registry, { shows }: SearchOptions): 
     talks: false,
     definition: () => SEARCH_TOOLS,
     accept(args) {
-      const query = queryOf(args);
+      const query = queryOf(ignoresUnknown ? { query: args['query'] } : args);
       return {
         arguments: { query },
         async run(context, era) {
