@@ -1,5 +1,6 @@
 import type { Caller } from '../access/caller.js';
 import { messageOf } from '../../api/errors/problem.js';
+import { redact } from './redact.js';
 
 /** What went wrong. No field may hold a call's arguments or its result. */
 export interface Failure {
@@ -24,24 +25,24 @@ interface LoggedError {
   errors?: LoggedError[];
 }
 
-const MAX_TEXT = 8000;
 const MAX_CAUSES = 4;
 const MAX_UNWRITTEN_BYTES = 2 ** 20;
-// A shorter token would match ordinary words.
-const MIN_TOKEN = 6;
 
-function redact(text: string, token: string | undefined): string {
-  return (token && token.length >= MIN_TOKEN ? text.replaceAll(token, '[redacted]') : text)
-    .slice(0, MAX_TEXT)
-    .replaceAll(/\b(Bearer) +(?=[\w.~+/-]*[\d._-]\w)[\w.~+/-]{8,}=*/gi, '$1 [redacted]')
-    .replaceAll(/\beyJ[\w-]{8,}\.[\w-]+\.?[\w-]*/g, '[redacted]')
-    .replaceAll(/(:\/\/[^\s/:@]*:)[^\s/]+@/g, '$1[redacted]@');
+/** A getter, or a proxy, may throw. The rest of the error is still worth its line. */
+function read(error: object, key: string): unknown {
+  try {
+    return (error as Record<string, unknown>)[key];
+  } catch {
+    return undefined;
+  }
 }
+
+const READ = ['name', 'message', 'code', 'stack', 'cause', 'errors'];
 
 // Other properties stay out: an HTTP client's or a database's error keeps the whole request in them.
 function describeError(error: unknown, depth: number): LoggedError {
   if (typeof error !== 'object' || error === null) return { type: typeof error, message: messageOf(error) };
-  const { name, message, code, stack, cause, errors } = error as Record<string, unknown>;
+  const [name, message, code, stack, cause, errors] = READ.map((key) => read(error, key));
   const deeper = depth < MAX_CAUSES;
   return {
     type: typeof name === 'string' ? name : 'object',
