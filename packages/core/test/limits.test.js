@@ -4,13 +4,14 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { callerOf } from '../dist/serve/access/caller.js';
 import { checkArgumentDepth, checkMessageDepth, checkParsedDepth } from '../dist/serve/limits/depth.js';
-import { readNodeBody, readWebBody } from '../dist/serve/limits/http-body.js';
+import { discardNodeBody, discardWebBody, readNodeBody, readWebBody } from '../dist/serve/limits/http-body.js';
 import { resolveLimits } from '../dist/serve/limits/limits.js';
 import { createRateLimit } from '../dist/serve/limits/rate.js';
 import { checkResultSize } from '../dist/serve/limits/result-size.js';
 import { createLineReader } from '../dist/serve/limits/stdio-lines.js';
 import { withinTime } from '../dist/serve/limits/time.js';
 import { createMemoryStore } from '../dist/serve/store/memory-store.js';
+import { withFakeClock } from './support/fake-clock.js';
 import { captureStderr } from './support/stderr.js';
 
 const SEED = { seed: 7, numRuns: 300 };
@@ -89,13 +90,16 @@ describe('the limit on rate', () => {
   const limits = resolveLimits({ rate: { calls: 2, perMs: 300 } });
   const [ann, bob] = [callerOf(undefined, '192.0.2.1'), callerOf(undefined, '192.0.2.2')];
 
-  it('counts each caller apart, and starts again after the window', async () => {
-    const rate = createRateLimit(limits, createMemoryStore());
-    const outcomes = [ann, ann, bob, ann].map((caller) => limitBroken(() => rate(caller)));
-    expect(outcomes).to.deep.equal([undefined, undefined, undefined, 'rate']);
-    await sleep(350);
-    expect(limitBroken(() => rate(ann))).to.equal(undefined);
-  });
+  it('counts each caller apart, and starts again after the window', () =>
+    withFakeClock(async (pass) => {
+      const rate = createRateLimit(limits, createMemoryStore());
+      const outcomes = [ann, ann, bob, ann].map((caller) => limitBroken(() => rate(caller)));
+      expect(outcomes).to.deep.equal([undefined, undefined, undefined, 'rate']);
+      await pass(299);
+      expect(limitBroken(() => rate(ann))).to.equal('rate');
+      await pass(1);
+      expect(limitBroken(() => rate(ann))).to.equal(undefined);
+    }));
 
   it('goes on counting by itself while the store is down', async () => {
     const rate = createRateLimit(limits, { count: () => Promise.reject(new Error('down')) });
@@ -111,13 +115,14 @@ describe('the store of one process', () => {
     expect([store.count('29', 60_000).calls, store.count('0', 60_000).calls]).to.deep.equal([2, 1]);
   });
 
-  it('spends an id once, and when full refuses rather than forgets', async () => {
-    const store = createMemoryStore(2);
-    expect(['a', 'a', 'b'].map((id) => store.spend(id, 200))).to.deep.equal([true, false, true]);
-    expect(() => store.spend('c', 200)).to.throw(/yet to expire/);
-    await sleep(250);
-    expect(store.spend('c', 200)).to.equal(true);
-  });
+  it('spends an id once, and when full refuses rather than forgets', () =>
+    withFakeClock(async (pass) => {
+      const store = createMemoryStore(2);
+      expect(['a', 'a', 'b'].map((id) => store.spend(id, 200))).to.deep.equal([true, false, true]);
+      expect(() => store.spend('c', 200)).to.throw(/yet to expire/);
+      await pass(200);
+      expect(store.spend('c', 200)).to.equal(true);
+    }));
 
   it('tells every listener, even if one throws', async () => {
     const store = createMemoryStore();
@@ -189,6 +194,7 @@ describe('an HTTP body', () => {
   before(async () => {
     server = createServer(async (request, response) => {
       const body = await readNodeBody(request, limits).catch((error) => error);
+      if (body instanceof Error) await discardNodeBody(request);
       outcomes.push(body);
       response.writeHead(body instanceof Error ? 413 : 200).end();
     });
@@ -230,13 +236,14 @@ describe('an HTTP body', () => {
   });
 
   it('of a web request is read up to the limit, and an endless one is let go', async () => {
-    const post = (body) =>
-      readWebBody(new Request('http://localhost', { method: 'POST', body, duplex: 'half' }), limits);
-    expect(await post('é'.repeat(500))).to.have.length(500);
+    const post = (body) => new Request('http://localhost', { method: 'POST', body, duplex: 'half' });
+    expect(await readWebBody(post('é'.repeat(500)), limits)).to.have.length(500);
     let cancel;
     const cancelled = new Promise((resolve) => (cancel = resolve));
     const endless = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(2 ** 16)), cancel });
-    expect(await post(endless).catch((error) => error.limit)).to.equal('maxMessageBytes');
+    const request = post(endless);
+    expect(await readWebBody(request, limits).catch((error) => error.limit)).to.equal('maxMessageBytes');
+    await discardWebBody(request, limits);
     await cancelled;
   });
 });

@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { EventEmitter } from 'node:events';
 import { Agent, type ClientRequestArgs, createServer, type RequestListener, type Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { Duplex } from 'node:stream';
@@ -9,6 +10,21 @@ const IDLE_MS = 5000;
 const outside = new AsyncResource('class2mcp.routes');
 const detached = (work: () => void): void =>
   outside.runInAsyncScope(() => new AsyncResource('class2mcp.request').runInAsyncScope(work));
+
+/**
+ * Node runs all the requests of one connection in one async context, and our connections serve caller after caller. So
+ * each request gets a context of its own, and its events too: what `enterWith` puts there ends with it.
+ */
+function isolated(listener: RequestListener): RequestListener {
+  return (request, response) => {
+    const scope = outside.runInAsyncScope(() => new AsyncResource('class2mcp.request'));
+    for (const emitter of [request, response] as EventEmitter[]) {
+      const emit = emitter.emit.bind(emitter);
+      emitter.emit = (...event) => scope.runInAsyncScope(emit, undefined, ...event);
+    }
+    scope.runInAsyncScope(listener, undefined, request, response);
+  };
+}
 
 /**
  * One end of a connection. Unlike `stream.duplexPair`, it hands each write over at once: Express destroys the socket
@@ -81,7 +97,7 @@ export class MemoryAgent extends Agent {
 
   constructor(listener: RequestListener, encrypted: boolean) {
     super({ keepAlive: true });
-    this.#server = createServer(listener);
+    this.#server = createServer(isolated(listener));
     this.#encrypted = encrypted;
   }
 

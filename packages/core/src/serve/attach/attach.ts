@@ -1,28 +1,17 @@
-import { isSpecType, type Result } from '@modelcontextprotocol/server';
+import { isSpecType, type LoggingLevel, type Result } from '@modelcontextprotocol/server';
 import { callerOf } from '../access/caller.js';
 import type { Registry } from '../../call/registry.js';
+import { wellFormedJson } from '../../call/results/well-formed.js';
 import { ProjectError } from '../../api/errors/problem.js';
 import type { Store } from '../../api/store.js';
 import type { Method } from '../dispatch/dispatcher.js';
 import { MODERN_VERSION } from '../dispatch/exchange.js';
 import type { ServedRegistry } from '../dispatch/served-registry.js';
+import type { RawHandler, RawRequest } from '../fast-path/sdk-internals.js';
 import { dropNullArguments } from '../null-arguments.js';
 import { featuresOf, METHODS, type ServerParts } from '../sdk-server.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS, type Subscriptions } from '../subscriptions.js';
-import {
-  asAttachedServer,
-  exchangeOfAttached,
-  type AttachedServer,
-  type RawHandler,
-  type RawRequest,
-} from './attached-server.js';
-
-const SET_UP = {
-  tools: 'setToolRequestHandlers',
-  resources: 'setResourceRequestHandlers',
-  prompts: 'setPromptRequestHandlers',
-  completions: 'setCompletionRequestHandler',
-} as const;
+import { asAttachedServer, exchangeOfAttached, type AttachedServer } from './attached-server.js';
 
 const LISTS: Partial<Record<Method, string>> = {
   'tools/list': 'tools',
@@ -45,14 +34,14 @@ function isOurs(request: RawRequest, served: ServedRegistry): boolean {
   return typeof uri === 'string' && served.registry.findResource(uri) !== undefined;
 }
 
-function refuseClashes(host: AttachedServer, { tools, prompts, resources }: Registry): void {
+function refuseClashes({ internals }: AttachedServer, { tools, prompts, resources }: Registry): void {
   const kinds = [
-    ['tool', host._registeredTools, tools],
-    ['prompt', host._registeredPrompts, prompts],
-    ['resource', host._registeredResources, resources],
+    ['tool', tools],
+    ['prompt', prompts],
+    ['resource', resources],
   ] as const;
-  for (const [kind, theirs = {}, ours] of kinds) {
-    const name = Object.keys(theirs).find((each) => ours.has(each));
+  for (const [kind, ours] of kinds) {
+    const name = internals.registered(kind).find((each) => ours.has(each));
     if (name === undefined) continue;
     throw new ProjectError({
       code: 'attach-clash',
@@ -71,13 +60,16 @@ function deliverWhileAlive(store: Store, held: WeakRef<Subscriptions>): () => vo
 
 function addSubscriptions(host: AttachedServer, { dispatcher, store }: ServerParts): void {
   const { server } = host;
+  const { handlers } = host.internals;
   const listener = { caller: callerOf(undefined), era: 'modern' } as const;
   const isModern = (): boolean => (server.getNegotiatedProtocolVersion?.() ?? '') >= MODERN_VERSION;
-  const subscriptions = createSubscriptions(dispatcher, server, () => (isModern() ? listener : undefined));
+  const subscriptions = createSubscriptions(dispatcher, server, {
+    listener: () => (isModern() ? listener : undefined),
+  });
   server.registerCapabilities({ resources: { subscribe: true } });
   for (const method of SUBSCRIPTION_METHODS) {
-    const theirs = server._requestHandlers.get(method);
-    server._requestHandlers.set(method, async (request, context) => {
+    const theirs = handlers.get(method);
+    handlers.set(method, async (request, context) => {
       if (!isOurs(request, dispatcher.served)) return (await theirs?.(request, context)) ?? {};
       return subscriptions[method](request.params!['uri'] as string, exchangeOfAttached(host, context));
     });
@@ -85,14 +77,24 @@ function addSubscriptions(host: AttachedServer, { dispatcher, store }: ServerPar
   forgotten.register(subscriptions, deliverWhileAlive(store, new WeakRef(subscriptions)));
 }
 
-function addLogging({ server }: AttachedServer): void {
+function addLogging({ server, internals, logLevels }: AttachedServer): void {
   server.registerCapabilities({ logging: {} });
   // In 1.x, only the constructor adds this handler.
-  if (server._requestHandlers.has('logging/setLevel')) return;
-  server._requestHandlers.set('logging/setLevel', async ({ params }, context) => {
-    server._loggingLevels?.set((context as { sessionId?: string }).sessionId, params?.['level']);
-    return {};
+  const theirs = internals.handlers.get('logging/setLevel');
+  internals.handlers.set('logging/setLevel', async (request, context) => {
+    const { sessionId } = context as { sessionId?: string };
+    const level = request.params?.['level'] as LoggingLevel;
+    const result = theirs ? await theirs(request, context) : internals.shareLogLevel(sessionId, level);
+    logLevels.set(sessionId, level);
+    return result ?? {};
   });
+}
+
+/** The host's transport writes the result, so half of a surrogate pair has to be mended before it gets there. */
+function wellFormed(result: Result): Result {
+  const json = JSON.stringify(result);
+  const mended = wellFormedJson(json);
+  return mended === json ? result : (JSON.parse(mended) as Result);
 }
 
 /** Puts our handlers in front of the host's. The cost does not depend on the number of our tools. */
@@ -106,17 +108,17 @@ export function attach(parts: ServerParts, given: unknown): void {
     return async (request, context) => {
       const ours = (): Promise<Result> => dispatcher.answer(method, request.params, exchangeOfAttached(host, context));
       dropNullArguments(request);
-      if (!list) return isOurs(request, dispatcher.served) ? ours() : theirs(request, context);
+      if (!list) return isOurs(request, dispatcher.served) ? ours().then(wellFormed) : theirs(request, context);
       const result = await theirs(request, context);
       if (request.params?.['cursor'] !== undefined) return result;
       return { ...result, [list]: [result[list], (await ours())[list]].flat() };
     };
   }
 
-  const handlers = host.server._requestHandlers;
+  const { handlers } = host.internals;
   for (const feature of featuresOf(capabilities)) {
     // The host sets its handlers up at its first registration, and would then refuse to replace ours.
-    if (!handlers.has(METHODS[feature][0]!)) host[SET_UP[feature]]();
+    if (!handlers.has(METHODS[feature][0]!)) host.internals.setUp(feature);
     for (const method of METHODS[feature]) {
       const theirs = handlers.get(method);
       if (theirs) handlers.set(method, inFrontOf(theirs, method));
@@ -124,6 +126,5 @@ export function attach(parts: ServerParts, given: unknown): void {
   }
   addLogging(host);
   if (capabilities.resources) addSubscriptions(host, parts);
-  const schemaOf = host.toolInputSchemaJson?.bind(host);
-  if (schemaOf) host.toolInputSchemaJson = (name) => dispatcher.served.mirroredSchema(name) ?? schemaOf(name);
+  host.internals.checkHeadersBy((name) => dispatcher.served.mirroredSchema(name));
 }

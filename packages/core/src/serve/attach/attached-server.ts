@@ -2,7 +2,6 @@ import type {
   AuthInfo,
   ClientCapabilities,
   LoggingLevel,
-  Result,
   Server,
   ServerCapabilities,
   ServerContext,
@@ -10,37 +9,25 @@ import type {
 import { callerOf } from '../access/caller.js';
 import { ProjectError } from '../../api/errors/problem.js';
 import type { Channel, Exchange } from '../dispatch/exchange.js';
+import { type HostInternals, internalsOf } from '../fast-path/sdk-internals.js';
 import { exchangeOf } from '../sdk-server.js';
 import type { Notifier } from '../subscriptions.js';
 
-export type RawRequest = { method: string; params?: Record<string, unknown> };
-export type RawHandler = (request: RawRequest, context: unknown) => Promise<Result>;
-
-/**
- * What an `McpServer` has in both lines of the SDK. Some of it is not public: `registerTool` can neither hide a tool
- * from one caller, nor, in 1.x, take a JSON Schema or return a protocol error.
- */
+/** An `McpServer` of either line of the SDK. */
 export interface AttachedServer {
   server: Notifier & {
     transport?: unknown;
-    _requestHandlers: Map<string, RawHandler>;
-    _loggingLevels?: Map<string | undefined, unknown>;
-    isMessageIgnored?(level: LoggingLevel, sessionId?: string): boolean;
     registerCapabilities(capabilities: ServerCapabilities): void;
     getClientCapabilities(): ClientCapabilities | undefined;
     /** Only in 2.x. */
     getNegotiatedProtocolVersion?(): string | undefined;
   };
-  _registeredTools?: object;
-  _registeredPrompts?: object;
-  _registeredResources?: object;
-  setToolRequestHandlers(): void;
-  setResourceRequestHandlers(): void;
-  setPromptRequestHandlers(): void;
-  setCompletionRequestHandler(): void;
-  /** Only in 2.x, whose HTTP handler checks `Mcp-Param-*` headers against it. */
-  toolInputSchemaJson?(name: string): unknown;
+  internals: HostInternals;
+  /** By session, the level that a client of a 1.x host has set. */
+  logLevels: Map<string | undefined, LoggingLevel>;
 }
+
+const LOG_LEVELS: LoggingLevel[] = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
 /** The second argument of a handler in 1.x. */
 interface Extra {
@@ -57,25 +44,25 @@ interface Extra {
 const ANY_RESULT = { parse: (data: unknown) => data, safeParse: (data: unknown) => ({ success: true, data }) };
 
 export function asAttachedServer(given: unknown): AttachedServer {
-  const host = given as Partial<AttachedServer> | undefined;
-  if (!(host?.server?._requestHandlers instanceof Map) || typeof host.setToolRequestHandlers !== 'function') {
+  const server = (given as Partial<AttachedServer> | undefined)?.server;
+  if (typeof server?.registerCapabilities !== 'function') {
     throw new ProjectError({
       code: 'not-an-mcp-server',
       message: 'attach() was given something other than an McpServer.',
       fix: 'Pass an McpServer of @modelcontextprotocol/server 2.x or @modelcontextprotocol/sdk 1.x.',
     });
   }
-  if (host.server.transport) {
+  if (server.transport) {
     throw new ProjectError({
       code: 'attach-after-connect',
       message: 'attach() was given a server that is already connected, so it cannot declare new capabilities.',
       fix: 'Call attach() before connect().',
     });
   }
-  return host as AttachedServer;
+  return { server, internals: internalsOf(given as AttachedServer), logLevels: new Map() };
 }
 
-function exchangeOfExtra({ server }: AttachedServer, extra: Extra): Exchange {
+function exchangeOfExtra({ server, logLevels }: AttachedServer, extra: Extra): Exchange {
   const { signal, sessionId, requestInfo } = extra;
   const entries = Object.entries(requestInfo?.headers ?? {}).filter(([name, value]) => value && !name.startsWith(':'));
   const headers = (): Headers => new Headers(entries.map(([name, value]) => [name, [value].flat().join(', ')]));
@@ -90,7 +77,7 @@ function exchangeOfExtra({ server }: AttachedServer, extra: Extra): Exchange {
     channel: {
       notify: extra.sendNotification,
       async log(level, data) {
-        if (server.isMessageIgnored?.(level, sessionId)) return;
+        if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(logLevels.get(sessionId) ?? 'debug')) return;
         await extra.sendNotification({ method: 'notifications/message', params: { level, data } });
       },
       ask: (question, options) => extra.sendRequest(question, ANY_RESULT, options),

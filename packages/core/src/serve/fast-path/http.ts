@@ -1,9 +1,7 @@
 import {
   isJSONRPCRequest,
-  type JSONRPCMessage,
   type JSONRPCRequest,
   PROTOCOL_VERSION_META_KEY,
-  ProtocolErrorCode,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
@@ -11,36 +9,26 @@ import {
 import type { Era } from '../../call/registry.js';
 import { isTracing } from '../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
-import { LeanServer } from './lean-server.js';
-import { requestEntry } from './request-entry.js';
 import { installHandlers, serverArguments, type ServerParts } from '../sdk-server.js';
-import { wireText } from './wire-text.js';
 import type { HttpResponse, HttpRequest } from '../http/request.js';
+import { acceptsOnlyJson } from '../http/sdk-answer.js';
+import { PendingCall } from './pending-call.js';
+import { LeanServer, pinVersion, requestEntry } from './sdk-internals.js';
 
-const JSON_HEADERS = { 'content-type': 'application/json' };
-const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' };
+/** A silent stream gets a comment at every second tick, which is as often as the SDK sends one. */
+const TICK_MS = 7500;
 
-/** Resolves to nothing if the request is not for this lane. Then no method has run. */
+/** Resolves to nothing if the request is not for the fast path. Then no method has run. */
 export type HttpFastPath = (
   message: unknown,
   request: HttpRequest,
   origin: Origin,
 ) => Promise<HttpResponse | undefined> | undefined;
 
-interface Pending {
-  id: RequestId;
-  origin: Origin;
-  /** The SDK found nothing wrong with it. */
-  reached: boolean;
-  answer(answer: HttpResponse | undefined): void;
-  stream?: ReadableStreamDefaultController<Uint8Array>;
-}
-
-class ServerOfEra extends LeanServer {
-  constructor(parts: ServerParts, era: Era) {
-    super(...serverArguments(parts));
-    if (era === 'modern') this._negotiatedProtocolVersion = MODERN_VERSION;
-  }
+/** The long-lived server of one era. */
+interface Lane {
+  enter(request: JSONRPCRequest): void;
+  cancel(requestId: number): void;
 }
 
 /** The era of a request whose headers are beyond doubt. Any other is left to the SDK's handler to judge. */
@@ -53,91 +41,94 @@ function eraOf({ method, params }: JSONRPCRequest, request: HttpRequest): Era | 
   }
   const known = version === undefined || (version < MODERN_VERSION && SUPPORTED_PROTOCOL_VERSIONS.includes(version));
   const accept = request.header('accept');
-  const accepts = accept?.includes('application/json') && accept.includes('text/event-stream');
+  const accepts =
+    (accept?.includes('application/json') && accept.includes('text/event-stream')) || acceptsOnlyJson(accept);
   return claimed === undefined && known && accepts ? 'legacy' : undefined;
 }
 
-/** A tool that takes no context says nothing, but a middleware around it may. */
-function stream(exchange: Pending, message: JSONRPCMessage): void {
-  if (!exchange.stream) {
-    const body = new ReadableStream<Uint8Array>({ start: (controller) => void (exchange.stream = controller) });
-    exchange.answer(new Response(body, { headers: STREAM_HEADERS }));
-  }
-  exchange.stream!.enqueue(Buffer.from(`event: message\ndata: ${wireText(message)}\n\n`));
-}
-
-function finish(exchange: Pending, message: JSONRPCMessage): void {
-  if (!exchange.reached) return exchange.answer(undefined);
-  if (exchange.stream) {
-    stream(exchange, message);
-    return exchange.stream.close();
-  }
-  const incapable = 'error' in message && message.error.code === ProtocolErrorCode.MissingRequiredClientCapability;
-  exchange.answer({ status: incapable ? 400 : 200, headers: JSON_HEADERS, body: wireText(message) });
-}
-
 /**
- * Serves `tools/list`, and calls of tools that do not talk, from one long-lived server of the SDK for each era. The
- * SDK's handler makes a server, a transport and web streams for every request, which costs more than the call. These
- * requests leave nothing behind in a server, and each gets an id of the lane's own, so callers never meet.
+ * Serves `tools/list` and `tools/call` from one long-lived server of the SDK for each era. The SDK's handler makes a
+ * server, a transport and web streams for every request, which costs more than the call. These requests leave nothing
+ * behind in a server, and each gets an id of our own, so callers never meet.
  */
 export function createHttpFastPath(parts: ServerParts): HttpFastPath {
   // A map that grows leaves its old table behind, entries and all, until a full collection. So each is a box to empty.
-  const pending = new Map<RequestId | undefined, { exchange?: Pending }>();
+  const pending = new Map<RequestId | undefined, { call?: PendingCall }>();
   let lastId = 0;
+  let ticker: NodeJS.Timeout | undefined;
 
-  function forget(id: RequestId | undefined): boolean {
+  function forget(id: RequestId | undefined): PendingCall | undefined {
     const box = pending.get(id);
-    if (box) box.exchange = undefined;
-    return pending.delete(id);
+    const call = box?.call;
+    if (box) box.call = undefined;
+    pending.delete(id);
+    return call;
+  }
+
+  function tick(): void {
+    for (const { call } of pending.values()) call?.tick();
+    if (pending.size > 0) ticker!.refresh();
+    else ticker = undefined;
   }
 
   const send: Transport['send'] = async (message, options) => {
-    const isResponse = !('method' in message);
-    const id = isResponse ? message.id : options?.relatedRequestId;
-    const exchange = pending.get(id)?.exchange;
-    if (!exchange) return;
-    if (!isResponse) return stream(exchange, message);
-    forget(id);
-    finish(exchange, { ...message, id: exchange.id });
+    if ('method' in message) return pending.get(options?.relatedRequestId)?.call?.notify(message);
+    const call = forget(message.id);
+    call?.finish({ ...message, id: call.id });
   };
-  const open = (era: Era): { transport: Transport; enter(request: JSONRPCRequest): void } => {
-    const transport: Transport = { send, start: async () => {}, close: async () => {} };
-    const server = installHandlers(new ServerOfEra(parts, era), parts, ({ mcpReq }) => {
-      const exchange = pending.get(mcpReq.id)!.exchange!;
-      exchange.reached = true;
-      return exchange.origin;
-    });
-    void server.connect(transport);
-    return { transport, enter: requestEntry(server, transport) };
-  };
-  const lanes = { modern: open('modern'), legacy: open('legacy') };
 
-  function isQuiet({ method, params = {} }: JSONRPCRequest, era: Era): boolean {
-    const { name, arguments: args } = params as { name?: unknown; arguments?: Record<string, unknown> };
-    if (method !== 'tools/call' || typeof name !== 'string') return method === 'tools/list';
-    const { served } = parts.dispatcher;
-    return served.findTool(name, args).tool?.talks === false && (era === 'legacy' || !served.mirroredSchema(name));
+  /** An era has no lane until its server is connected, and none at all if the SDK cannot be made to speak it. */
+  const lanes: Partial<Record<Era, Lane>> = {};
+  async function open(era: Era): Promise<void> {
+    const server = installHandlers(new LeanServer(...serverArguments(parts)), parts, ({ mcpReq }) => {
+      const call = pending.get(mcpReq.id)!.call!;
+      call.reached = true;
+      return call.origin;
+    });
+    if (era === 'modern' && !pinVersion(server, MODERN_VERSION)) return;
+    const transport: Transport = { send, start: async () => {}, close: async () => {} };
+    await server.connect(transport);
+    lanes[era] = {
+      enter: requestEntry(server, transport),
+      cancel: (requestId) =>
+        transport.onmessage!({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } }),
+    };
   }
+  void Promise.all([open('modern'), open('legacy')]);
+
+  /** Apart from the request's other closures, so that it does not keep the message alive. */
+  const cancelling = (lane: Lane, id: number) => (): void => {
+    const call = forget(id);
+    if (!call) return;
+    call.answer({ status: 499, headers: {} });
+    lane.cancel(id);
+  };
 
   return (message, request, origin) => {
-    // A span should carry the caller's id for the request, not the lane's.
+    // A span should carry the caller's id for the request, not ours.
     if (isTracing() || !isJSONRPCRequest(message)) return undefined;
     const era = eraOf(message, request);
-    if (!era || !isQuiet(message, era)) return undefined;
+    const lane = era && lanes[era];
+    if (!lane) return undefined;
+    const { name, arguments: args } = (message.params ?? {}) as { name?: unknown; arguments?: Record<string, unknown> };
+    const { served } = parts.dispatcher;
+    const isCall = message.method === 'tools/call' && typeof name === 'string';
+    const tool = isCall ? served.findTool(name, args).tool : undefined;
+    // Only the SDK's handler checks `Mcp-Param-*` headers.
+    if (isCall ? !tool || (era === 'modern' && served.mirroredSchema(name)) : message.method !== 'tools/list')
+      return undefined;
+
     return new Promise((answer) => {
       const id = ++lastId;
-      pending.set(id, { exchange: { id: message.id, origin, reached: false, answer } });
-      lanes[era].enter({ ...message, id });
-      request.onGone(() => {
-        if (!forget(id)) return;
-        answer({ status: 499, headers: {} });
-        lanes[era].transport.onmessage!({
-          jsonrpc: '2.0',
-          method: 'notifications/cancelled',
-          params: { requestId: id },
-        });
-      });
+      const call = new PendingCall(message.id, origin, answer, cancelling(lane, id));
+      if (era === 'legacy') {
+        call.mayStream = !acceptsOnlyJson(request.header('accept'));
+        call.keepsAlive = tool?.talks ?? false;
+      }
+      pending.set(id, { call });
+      ticker ??= setTimeout(tick, TICK_MS).unref();
+      lane.enter({ ...message, id });
+      request.onGone(call.cancel);
     });
   };
 }

@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, JSONRPCRequest, Server, Transport } from '@modelcontextprotocol/server';
-import { requestEntry } from './request-entry.js';
+import { requestEntry } from './sdk-internals.js';
 
 export interface StdioFastPath {
   /** For `serveStdio`, in place of the wire. */
@@ -35,6 +35,7 @@ export function createStdioFastPath(wire: Transport): StdioFastPath {
     start: () => wire.start(),
     send: (message) => wire.send(message),
     close: () => wire.close(),
+    setProtocolVersion: (version) => wire.setProtocolVersion?.(version),
   };
 
   function watch(server: Server): Server {

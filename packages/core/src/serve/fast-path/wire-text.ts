@@ -1,5 +1,6 @@
 import type { JSONRPCMessage, JSONRPCResultResponse, Tool } from '@modelcontextprotocol/server';
 import { knownJson } from '../../call/results/known-json.js';
+import { wellFormedJson } from '../../call/results/well-formed.js';
 
 const texts = new WeakMap<object, string | undefined>();
 
@@ -15,7 +16,7 @@ function spliced({ id, result }: JSONRPCResultResponse, key: string, text: strin
 }
 
 /** `JSON.stringify`, but a reusable list of tools, or structured content whose JSON is known, is spliced in as text. */
-export function wireText(message: JSONRPCMessage): string {
+function jsonOf(message: JSONRPCMessage): string {
   if (!('result' in message)) return JSON.stringify(message);
   const { tools, structuredContent } = message.result as { tools: Tool[]; structuredContent?: unknown };
   const json = knownJson(structuredContent);
@@ -25,3 +26,6 @@ export function wireText(message: JSONRPCMessage): string {
   texts.set(tools, list);
   return spliced(message, 'tools', list);
 }
+
+/** A message as it is sent. */
+export const wireText = (message: JSONRPCMessage): string => wellFormedJson(jsonOf(message));

@@ -8,7 +8,6 @@ import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { type Listener, openListener } from './listener.js';
 import { fromNode, sendToNode } from './node-exchange.js';
 import { MCP_PATH, pathOf } from './paths.js';
-import { afterReads } from './turn.js';
 import { fromWeb, toWeb } from './web-exchange.js';
 
 /** For requests that were sent before their sender could know that we are closing. */
@@ -36,16 +35,20 @@ export function createHttpSide(parts: ServerParts, options: HttpSideOptions): Ht
   const { gate, limits, routes, closing } = options;
   const mcpEndpoint = createEndpoint(parts, options);
   const listeners: Listener[] = [];
+  const unheld = { limits, hold: undefined };
 
   function answerNode(request: IncomingMessage, response: ServerResponse, body?: unknown, route?: ExtraRoute): void {
     const incoming = fromNode(request, response, limits, body);
     const answer = async (): Promise<void> => {
       const answered = await mcpEndpoint.answer(incoming, route);
       if (closing()) response.shouldKeepAlive = false;
-      sendToNode(answered, response);
+      sendToNode(answered, response, { limits, hold: incoming.hold });
     };
     // A body that the host is listening to would flow past in the meantime.
-    void (request.readableFlowing && !request.readableEnded ? answer() : afterReads().then(answer));
+    if (request.readableFlowing && !request.readableEnded) void answer();
+    // A turn of its own: by then a short body has arrived whole, the request shares no async context with another,
+    // and the answer of the quick call before it has been counted against the budget.
+    else setImmediate(answer);
   }
 
   function route(request: IncomingMessage, response: ServerResponse, endpoint: string): void {
@@ -54,11 +57,11 @@ export function createHttpSide(parts: ServerParts, options: HttpSideOptions): Ht
     if (path === '/healthz' && (request.method === 'GET' || request.method === 'HEAD')) {
       // Before the Host check: a load balancer asks by address, and the answer gives nothing away.
       const [status, state] = closing() ? [503, 'closing'] : [200, 'ok'];
-      return sendToNode(jsonReply(status, { status: state }, { 'cache-control': 'no-store' }), response);
+      return sendToNode(jsonReply(status, { status: state }, { 'cache-control': 'no-store' }), response, unheld);
     }
     const extra = routes.find((each) => each.matches(path));
     if (extra) answerNode(request, response, undefined, extra);
-    else sendToNode(notFound(endpoint), response);
+    else sendToNode(notFound(endpoint), response, unheld);
   }
 
   return {
@@ -73,9 +76,9 @@ export function createHttpSide(parts: ServerParts, options: HttpSideOptions): Ht
     async fetch(request, isEndpoint) {
       const incoming = fromWeb(request, limits);
       const path = pathOf(incoming.path);
-      return toWeb(
-        path.endsWith(MCP_PATH) || isEndpoint(path) ? await mcpEndpoint.answer(incoming) : notFound(MCP_PATH),
-      );
+      const isOurs = path.endsWith(MCP_PATH) || isEndpoint(path);
+      const answer = isOurs ? await mcpEndpoint.answer(incoming) : notFound(MCP_PATH);
+      return toWeb(answer, incoming, { limits, hold: incoming.hold });
     },
     async stopAccepting() {
       for (const listener of listeners) listener.stopAccepting();

@@ -1,11 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { readNodeBody } from '../limits/http-body.js';
+import { discardNodeBody, readNodeBody } from '../limits/http-body.js';
 import { messageTooLarge, type ResolvedLimits } from '../limits/limits.js';
+import { asStream, Delivery, type DeliveryOptions, releaseSoon, SLICE_BYTES } from './delivery.js';
 import { type HostRequest, pathOf } from './paths.js';
-import { type HttpResponse, type HttpRequest, isWeb } from './request.js';
-
-/** How much of a stream may wait for a caller who does not read it. */
-const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
+import { abandon, type HttpResponse, type HttpRequest, isStream, limitsForStrangers, webRequestOf } from './request.js';
 
 function parsedByHost(request: HostRequest, body: unknown, limits: ResolvedLimits): string | { parsed: unknown } {
   if (body === undefined) {
@@ -28,74 +26,95 @@ function headersOf({ headers }: IncomingMessage): Headers {
   return made;
 }
 
+/** By socket, the listeners of pipelined responses that wait behind another. Node never tells those of a hang-up. */
+const queued = new WeakMap<object, Set<() => void>>();
+
+const isGone = (response: ServerResponse): boolean =>
+  response.destroyed || (response.socket === null && response.req.socket?.destroyed);
+
+/** Calls `listener` once the response has been sent, or its caller has gone. */
+function onClose(response: ServerResponse, listener: () => void): void {
+  if (isGone(response)) return queueMicrotask(listener);
+  response.on('close', listener);
+  const socket = response.socket === null ? response.req.socket : undefined;
+  if (!socket) return;
+  if (!queued.has(socket)) {
+    queued.set(socket, new Set());
+    socket.once('close', () => queued.get(socket)!.forEach((waiting) => waiting()));
+  }
+  queued.get(socket)!.add(listener);
+  response.once('socket', () => queued.get(socket)!.delete(listener));
+}
+
 export function fromNode(
   request: HostRequest,
   response: ServerResponse,
-  limits: ResolvedLimits,
+  defaults: ResolvedLimits,
   parsedBody: unknown = request.body,
 ): HttpRequest {
   const { method = 'GET', headers } = request;
   const url = request.originalUrl ?? request.url ?? '/';
   const host = headers.host ?? (headers[':authority'] as string | undefined);
-  const onGone = (listener: () => void): void => {
-    if (response.destroyed) queueMicrotask(listener);
-    else response.on('close', () => response.writableEnded || listener());
-  };
-  return {
+  const incoming: HttpRequest = {
     method,
     path: pathOf(url),
     peer: request.socket?.remoteAddress,
+    hold: undefined,
     header: (name) => (name === 'host' ? host : (headers[name] as string | undefined)),
     headers: () => headersOf(request),
-    body: async () =>
+    body: (limits = limitsForStrangers(defaults)) =>
       request.readableEnded && headers['content-length'] !== '0'
-        ? parsedByHost(request, parsedBody, limits)
-        : readNodeBody(request, limits),
-    web() {
-      const gone = new AbortController();
-      const web = new Request(new URL(url, `http://${host}`), {
-        method,
-        headers: headersOf(request),
-        signal: gone.signal,
-      });
-      // A request's signal follows the one it was given only for as long as something holds the request.
-      onGone(() => gone.abort(new DOMException(`The caller of ${web.url} has gone.`, 'AbortError')));
-      return web;
-    },
-    onGone,
+        ? Promise.resolve().then(() => parsedByHost(request, parsedBody, limits))
+        : readNodeBody(request, limits, incoming.hold),
+    discardBody: () => discardNodeBody(request),
+    web: (accept) => webRequestOf(incoming, new URL(url, `http://${host}`), accept),
+    onGone: (listener) => onClose(response, () => response.writableEnded || listener()),
   };
+  return incoming;
 }
 
-async function pipe(body: ReadableStream<Uint8Array>, response: ServerResponse): Promise<void> {
-  const reader = body.getReader();
-  const cancel = (): void => void reader.cancel().catch(() => {});
-  if (response.destroyed) return cancel();
-  response.once('close', cancel);
-  try {
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      response.write(read.value);
-      // Express's compression holds an event back until it is told not to.
-      (response as { flush?(): void }).flush?.();
-      if (response.writableLength > MAX_BACKLOG_BYTES + read.value.length)
-        throw new Error('The caller stopped reading.');
-    }
-    response.end();
-  } catch {
-    response.destroy();
-  }
+function deliveryTo(response: ServerResponse, options: DeliveryOptions): Delivery {
+  const delivery: Delivery = new Delivery(
+    {
+      write(chunk) {
+        const hasRoom = response.write(chunk);
+        // Express's compression holds an event back until it is told not to.
+        (response as { flush?(): void }).flush?.();
+        return hasRoom;
+      },
+      end() {
+        response.end();
+        if (response.writableFinished) delivery.closed();
+        else delivery.behind(response.writableLength);
+      },
+      // A pipelined response that waits has no socket of its own to destroy.
+      destroy: () => void (response.socket === null ? response.req.socket : response)?.destroy(),
+    },
+    options,
+  );
+  onClose(response, () => delivery.closed());
+  response.on('drain', () => delivery.drained());
+  return delivery;
 }
 
-export function sendToNode(answer: HttpResponse, response: ServerResponse): void {
-  // The host answered meanwhile, as a time-out middleware does.
-  if (response.headersSent) return void (isWeb(answer) && answer.body?.cancel().catch(() => {}));
-  if (!isWeb(answer)) {
-    const { status, headers, body } = answer;
-    const all = body === undefined ? headers : { 'content-length': Buffer.byteLength(body), ...headers };
-    return void response.writeHead(status, all).end(body);
+/** Releases `options.hold` once the answer has left, or can no longer. */
+export function sendToNode(answer: HttpResponse, response: ServerResponse, options: DeliveryOptions): void {
+  // The host may have answered meanwhile, as a time-out middleware does.
+  if (response.headersSent || isGone(response)) {
+    abandon(answer);
+    return releaseSoon(options.hold);
   }
-  const { connection: _, ...headers } = Object.fromEntries(answer.headers);
-  response.writeHead(answer.status, headers);
-  if (!answer.body) return void response.end();
-  if (headers['content-type']?.startsWith('text/event-stream')) response.flushHeaders();
-  void pipe(answer.body, response);
+  if (isStream(answer) || (answer.body?.length ?? 0) > SLICE_BYTES) {
+    const stream = isStream(answer) ? answer : asStream(answer);
+    response.writeHead(stream.status, stream.headers);
+    deliveryTo(response, options).start(stream);
+    // A stream may have nothing to say yet, and its client waits for the headers.
+    if (!response.writableEnded) response.flushHeaders();
+    return;
+  }
+  const { status, headers, body } = answer;
+  response.writeHead(status, body === undefined ? headers : { 'content-length': Buffer.byteLength(body), ...headers });
+  response.end(body);
+  if (response.writableFinished) options.hold?.release();
+  else deliveryTo(response, options).behind(response.writableLength);
 }

@@ -6,10 +6,11 @@ import {
   type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import type { JsonSchema } from '../../api/json.js';
+import type { Era } from '../../call/registry.js';
 import type { Origin } from '../dispatch/exchange.js';
 import { installHandlers, type OriginOf, serverArguments, type ServerParts } from '../sdk-server.js';
 
-/** What the front knows of a request that it hands to the SDK. */
+/** What the endpoint knows of a request that it hands to the SDK. */
 export interface Handover extends Origin {
   /** The tool that it calls. */
   tool?: string;
@@ -28,9 +29,20 @@ const published = (schema: JsonSchema): StandardSchemaWithJSON => ({
   },
 });
 
-/** The SDK's own handler, which answers every stateless request that the quick lane does not. */
-export function createSdkHandler(parts: ServerParts): McpHttpHandler {
-  function serverFor({ requestInfo }: { requestInfo?: Request }): Server | McpServer {
+/** A 2025 client with no session has no stream on which to hear of a change, so it is promised none. */
+function statelessParts(parts: ServerParts): ServerParts {
+  const capabilities = { ...parts.capabilities };
+  for (const list of ['tools', 'prompts', 'resources'] as const) {
+    if (capabilities[list]) capabilities[list] = { listChanged: false };
+  }
+  return { ...parts, capabilities };
+}
+
+/** The SDK's own handler, which answers every stateless request that the fast path does not. */
+export function createSdkHandler(modern: ServerParts): McpHttpHandler {
+  const byEra = { modern, legacy: statelessParts(modern) };
+  function serverFor({ era, requestInfo }: { era: Era; requestInfo?: Request }): Server | McpServer {
+    const parts = byEra[era];
     const { tool = '' } = handovers.get(requestInfo!)!;
     const schema = parts.dispatcher.served.mirroredSchema(tool);
     if (!schema) return installHandlers(new Server(...serverArguments(parts)), parts, originOfRequest);
@@ -40,5 +52,6 @@ export function createSdkHandler(parts: ServerParts): McpHttpHandler {
     installHandlers(holder.server, parts, originOfRequest);
     return holder;
   }
-  return createMcpHandler(serverFor, { bus: parts.store });
+  // The budget bounds the streams, for each caller. The SDK's own bound is one that a single caller can reach.
+  return createMcpHandler(serverFor, { bus: modern.store, maxSubscriptions: Infinity });
 }

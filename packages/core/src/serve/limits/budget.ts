@@ -1,168 +1,119 @@
 // One budget for all that the server holds for its callers: `limits.maxCalls` and `limits.maxHeldBytes`.
-import { AsyncResource } from 'node:async_hooks';
-import type { Awaitable } from '../../api/json.js';
 import type { Caller } from '../access/caller.js';
 import { Account, type Cost, Hold, type Ledger } from './hold.js';
 import { Busy, LimitExceeded, type ResolvedLimits } from './limits.js';
+import { dropExcess, makeRoom } from './make-room.js';
+import { createWaitingRoom } from './waiting-room.js';
 
-/** How long work waits for room, and how long a transfer is safe from work that could still wait. */
-export const WAIT_MS = 1000;
-const MAX_WAITING = 2048;
+/** A transfer that has not moved for this long is dropped for new work at once. Otherwise that work waits first. */
+const STALE_MS = 3000;
+/** Less than this never takes the reserve, which would then be missing for a large message. */
+const LARGE_BYTES = 2 ** 20;
 
 export interface Budget {
-  /** Takes room at once, dropping what has been slow or kept for long. Gives nothing if there is none. */
+  /** An empty hold, to grow and then to release. */
+  open(caller: Caller): Hold;
+  /** Adds `cost` to a hold if there is room now. */
+  tryGrow(hold: Hold, cost: Cost): boolean;
+  /**
+   * Adds `cost` to a hold: at once, or else it gives a promise and waits briefly. Rejects with `Busy`. Throws
+   * `LimitExceeded` if the hold could never be that large.
+   */
+  grow(hold: Hold, cost: Cost): Promise<void> | undefined;
+  /** Throws `LimitExceeded` if a new hold of this caller could never grow by `cost`. */
+  assertPossible(caller: Caller, cost: Cost): void;
+  /** A new hold, if there is room now. */
   tryTake(caller: Caller, cost: Cost): Hold | undefined;
-  /** Waits briefly for room. Throws or rejects with `Busy`, or with `LimitExceeded` if `cost` can never fit. */
-  take(caller: Caller, cost: Cost): Awaitable<Hold>;
   /**
    * Takes room for something that is kept for later. With `onDrop`, newer work may push it out: the hold is released,
    * and `onDrop` must let go of the thing. Gives nothing if there is no room.
    */
   keep(caller: Caller, bytes: number, onDrop?: () => void): Hold | undefined;
-  /** Throws `LimitExceeded` if `cost` is more than this caller may ever hold. */
-  assertPossible(caller: Caller, cost: Cost): void;
   /** Calls `listener` in a later turn whenever room has been freed. Returns the function that stops that. */
   onFreed(listener: () => void): () => void;
   /** What all callers hold now. */
   readonly held: Cost;
 }
 
-interface Waiter {
-  account: Account;
-  cost: Cost;
-  admit(hold: Hold): void;
-}
-
-/** The oldest holds whose loss would free `short`, or nothing if that takes a transfer younger than `minAgeMs`. */
-function victimsIn({ droppable }: Account, short: Cost, minAgeMs: number): Hold[] | undefined {
-  if (!droppable) return undefined;
-  const victims: Hold[] = [];
-  const latest = performance.now() - minAgeMs;
-  for (const holds of [droppable.transfer, droppable.kept]) {
-    for (const hold of holds) {
-      if (holds === droppable.transfer ? hold.since > latest : short.calls > 0) return undefined;
-      victims.push(hold);
-      short.calls -= hold.calls;
-      short.bytes -= hold.bytes;
-      if (short.calls <= 0 && short.bytes <= 0) return victims;
-    }
-  }
-  return undefined;
-}
-
-function makeRoom(account: Account, cost: Cost, minAgeMs: number): boolean {
-  if (account.fits(cost)) return true;
-  const victims = victimsIn(account, account.shortOf(cost), minAgeMs);
-  for (const victim of victims ?? []) victim.drop();
-  return victims !== undefined;
-}
-
-export function createBudget({ maxCalls, maxHeldBytes }: ResolvedLimits): Budget {
-  const whole = { calls: maxCalls, bytes: maxHeldBytes, waiting: MAX_WAITING };
-  const half = { calls: Math.max(1, Math.floor(maxCalls / 2)), bytes: maxHeldBytes / 2, waiting: MAX_WAITING / 2 };
+export function createBudget({ maxCalls, maxHeldBytes, reserveBytes }: ResolvedLimits): Budget {
+  const whole = { calls: maxCalls, bytes: maxHeldBytes };
+  const half = { calls: Math.max(1, Math.floor(maxCalls / 2)), bytes: Math.floor(maxHeldBytes / 2) };
   const total = new Account('', whole);
   const accounts = new Map<string, Account>();
-  const waiters = new Set<Waiter>();
-  const listeners = new Set<() => void>();
-  let isWaking = false;
-
-  // Bound, so that work which is woken does not run in the async context of the call that made room for it.
-  const wakeSoon = AsyncResource.bind(() => {
-    isWaking = true;
-    setImmediate(wake);
-  });
-
-  function forgetIfIdle({ id, holds, waiting }: Account): void {
-    if (holds === 0 && waiting === 0) accounts.delete(id);
-  }
+  const waitingRoom = createWaitingRoom();
+  let inReserve: Hold | undefined;
 
   const ledger: Ledger = {
     total,
-    settle(account, spared) {
-      for (const each of [account, total]) {
-        if (each.bytes <= each.max.bytes || !each.droppable) continue;
-        for (const holds of [each.droppable.transfer, each.droppable.kept]) {
-          for (const hold of holds) {
-            if (each.bytes <= each.max.bytes) break;
-            if (hold !== spared) hold.drop();
-          }
-        }
-      }
+    settle(hold) {
+      dropExcess(hold.account, hold);
+      dropExcess(total, hold);
     },
-    freed(account) {
-      forgetIfIdle(account);
-      if (!isWaking && (waiters.size > 0 || listeners.size > 0)) wakeSoon();
+    freed(hold) {
+      if (hold === inReserve && hold.isOver) inReserve = undefined;
+      if (hold.account.holds === 0) accounts.delete(hold.account.id);
+      waitingRoom.freed();
     },
   };
 
-  const accountOf = ({ id, local }: Caller): Account => accounts.get(id) ?? new Account(id, local ? whole : half);
-
-  function holdIn(account: Account, cost: Cost, minAgeMs: number): Hold | undefined {
-    if (!makeRoom(account, cost, minAgeMs) || !makeRoom(total, cost, minAgeMs)) return undefined;
-    accounts.set(account.id, account);
-    return new Hold(ledger, account, cost);
+  function open({ id, local }: Caller): Hold {
+    let account = accounts.get(id);
+    if (!account) accounts.set(id, (account = new Account(id, local ? whole : half)));
+    return new Hold(ledger, account);
   }
 
-  /** One in each turn, so that a quick call's answer is counted before the next call is let in. */
-  function wake(): void {
-    isWaking = false;
-    for (const listener of listeners) listener();
-    for (const { account, cost, admit } of waiters) {
-      if (!account.fits(cost) || !total.fits(cost)) continue;
-      admit(new Hold(ledger, account, cost));
-      return wakeSoon();
-    }
+  function add(hold: Hold, cost: Cost, minAgeMs: number): boolean {
+    if (!makeRoom(hold.account, cost, minAgeMs) || !makeRoom(total, cost, minAgeMs)) return false;
+    hold.add(cost.calls, cost.bytes);
+    return true;
   }
 
-  const busy = (account: Account, cost: Cost): Busy =>
-    new Busy([account, total].some((each) => each.shortOf(cost).calls > 0) ? 'maxCalls' : 'maxHeldBytes');
-
-  function wait(account: Account, cost: Cost): Promise<Hold> {
-    if (account.waiting >= account.max.waiting || waiters.size >= MAX_WAITING) throw busy(account, cost);
-    accounts.set(account.id, account);
-    account.waiting++;
-    return new Promise((resolve, reject) => {
-      const end = (hold: Hold | undefined): void => {
-        clearTimeout(timer);
-        waiters.delete(waiter);
-        account.waiting--;
-        forgetIfIdle(account);
-        if (hold) resolve(hold);
-        else reject(busy(account, cost));
-      };
-      const waiter = { account, cost, admit: end };
-      const timer = setTimeout(() => end(holdIn(account, cost, 0)), WAIT_MS);
-      waiters.add(waiter);
-    });
+  function addOrReserve(hold: Hold, cost: Cost, minAgeMs: number): boolean {
+    if (add(hold, cost, minAgeMs)) return true;
+    if (inReserve || cost.bytes < LARGE_BYTES || cost.bytes > reserveBytes) return false;
+    if (!add(hold, { calls: cost.calls, bytes: 0 }, minAgeMs)) return false;
+    inReserve = hold;
+    return true;
   }
 
-  function assertPossible({ local }: Caller, { calls, bytes }: Cost): void {
-    const max = local ? whole : half;
-    if (calls > max.calls) {
+  function take(caller: Caller, cost: Cost, minAgeMs: number): Hold | undefined {
+    const hold = open(caller);
+    if (add(hold, cost, minAgeMs)) return hold;
+    hold.release();
+    return undefined;
+  }
+
+  function assertWithin(max: Cost, cost: Cost, bytes = 0): void {
+    if (cost.calls > max.calls) {
       throw new LimitExceeded('maxCalls', `The batch is too long: one caller may have ${max.calls} calls at once.`);
     }
-    if (bytes <= max.bytes) return;
-    const message = `The message would take about ${bytes} bytes of memory, and one caller may hold ${Math.floor(max.bytes)}. Send less at once.`;
+    if (bytes + cost.bytes <= max.bytes || cost.bytes <= reserveBytes) return;
+    const most = Math.max(max.bytes, reserveBytes);
+    const message = `The message would take about ${bytes + cost.bytes} bytes of memory, and the limit is ${most}. Send less at once.`;
     throw new LimitExceeded('maxHeldBytes', message);
   }
 
+  async function wait(hold: Hold, cost: Cost): Promise<void> {
+    if (await waitingRoom.wait(hold.account, (minAgeMs) => addOrReserve(hold, cost, minAgeMs))) return;
+    throw new Busy([hold.account, total].some((each) => each.shortOf(cost).calls > 0) ? 'maxCalls' : 'maxHeldBytes');
+  }
+
   return {
-    tryTake: (caller, cost) => holdIn(accountOf(caller), cost, WAIT_MS),
-    take(caller, cost) {
-      assertPossible(caller, cost);
-      const account = accountOf(caller);
-      return holdIn(account, cost, WAIT_MS) ?? wait(account, cost);
+    open,
+    tryGrow: (hold, cost) => addOrReserve(hold, cost, STALE_MS),
+    grow(hold, cost) {
+      if (addOrReserve(hold, cost, STALE_MS)) return undefined;
+      assertWithin(hold.account.max, cost, hold.bytes);
+      return wait(hold, cost);
     },
+    assertPossible: ({ local }, cost) => assertWithin(local ? whole : half, cost),
+    tryTake: (caller, cost) => take(caller, cost, STALE_MS),
     keep(caller, bytes, onDrop) {
-      const hold = holdIn(accountOf(caller), { calls: 0, bytes }, 0);
+      const hold = take(caller, { calls: 0, bytes }, 0);
       if (onDrop) hold?.allowDrop('kept', onDrop);
       return hold;
     },
-    assertPossible,
-    onFreed(listener) {
-      listeners.add(listener);
-      return () => void listeners.delete(listener);
-    },
+    onFreed: waitingRoom.onFreed,
     held: total,
   };
 }

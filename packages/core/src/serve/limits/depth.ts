@@ -28,7 +28,8 @@ export function checkParsedDepth(message: unknown, { maxDepth }: ResolvedLimits)
   if (isDeeper(message, maxDepth + ENVELOPE_DEPTH)) throw tooDeep('The message is', maxDepth);
 }
 
-function endOfString(text: string, start: number): number {
+/** Where the string that opens at `start` has its closing quote. */
+export function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at !== -1; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text.charCodeAt(before) === BACKSLASH) before--;
@@ -39,11 +40,12 @@ function endOfString(text: string, start: number): number {
 
 /** Throws `LimitExceeded`. It reads the JSON as text, so a message of nothing but brackets is never built in memory. */
 export function checkMessageDepth(text: string, { maxDepth }: ResolvedLimits): void {
-  let room = maxDepth + ENVELOPE_DEPTH;
+  const most = maxDepth + ENVELOPE_DEPTH;
+  let room = most;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = endOfString(text, at);
-    else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) room++;
+    else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) room = Math.min(room + 1, most);
     else if ((code === OPEN_ARRAY || code === OPEN_OBJECT) && --room < 0) throw tooDeep('The message is', maxDepth);
   }
 }

@@ -19,30 +19,33 @@ export class Account implements Cost {
   holds = 0;
   /** Requests that wait for room. */
   waiting = 0;
+  /** Goes up whenever a part of a long body arrives. */
+  received = 0;
   /** The oldest comes first. Made on first use, since most accounts last for one quick call. */
   droppable: Record<Droppable, Set<Hold>> | undefined;
 
   constructor(
     readonly id: string,
-    readonly max: Cost & { waiting: number },
+    readonly max: Cost,
   ) {}
 
   /** How much would have to be freed for `cost` to fit. A part that is 0 or less fits. */
   shortOf({ calls, bytes }: Cost): Cost {
-    return { calls: calls && this.calls + calls - this.max.calls, bytes: this.bytes + bytes - this.max.bytes };
+    return { calls: calls && this.calls + calls - this.max.calls, bytes: bytes && this.bytes + bytes - this.max.bytes };
   }
 
   fits({ calls, bytes }: Cost): boolean {
-    return (calls === 0 || this.calls + calls <= this.max.calls) && this.bytes + bytes <= this.max.bytes;
+    return (!calls || this.calls + calls <= this.max.calls) && (!bytes || this.bytes + bytes <= this.max.bytes);
   }
 }
 
 /** What a hold needs of its budget. */
 export interface Ledger {
   readonly total: Account;
-  /** Drops the oldest holds but `spared`, until the account and the total are within their limits. */
-  settle(account: Account, spared: Hold): void;
-  freed(account: Account): void;
+  /** Drops the oldest other holds, until this one's account and the total are within their limits. */
+  settle(hold: Hold): void;
+  /** Told each time that a hold has given something back. */
+  freed(hold: Hold): void;
 }
 
 export class Hold implements Cost {
@@ -50,16 +53,32 @@ export class Hold implements Cost {
   bytes = 0;
   /** When it became droppable. */
   since = 0;
+  /** It has been released, and no method lingers on it. */
+  isOver = false;
   readonly #ledger: Ledger;
-  readonly #account: Account;
   #onDrop: (() => void) | undefined;
   #isReleased = false;
+  #lingering = 0;
+  #lingeringBytes = 0;
 
-  constructor(ledger: Ledger, account: Account, { calls, bytes }: Cost) {
+  constructor(
+    ledger: Ledger,
+    readonly account: Account,
+  ) {
     this.#ledger = ledger;
-    this.#account = account;
     account.holds++;
-    this.#add(calls, bytes);
+  }
+
+  /** Counts more, with no check. The budget calls it once it has found the room. */
+  add(calls: number, bytes: number): void {
+    const { account } = this;
+    const { total } = this.#ledger;
+    this.calls += calls;
+    this.bytes += bytes;
+    account.calls += calls;
+    account.bytes += bytes;
+    total.calls += calls;
+    total.bytes += bytes;
   }
 
   /**
@@ -69,9 +88,9 @@ export class Hold implements Cost {
   resize(bytes: number): void {
     if (this.#isReleased) return;
     const more = bytes - this.bytes;
-    if (more > 0) this.#ledger.settle(this.#account, this);
-    this.#add(0, more);
-    if (more < 0) this.#ledger.freed(this.#account);
+    if (more > 0) this.#ledger.settle(this);
+    this.add(0, more);
+    if (more < 0) this.#ledger.freed(this);
   }
 
   /** Lets the budget release this hold when it needs the room, and call `onDrop` then. To call it again renews it. */
@@ -80,7 +99,7 @@ export class Hold implements Cost {
     this.forbidDrop();
     this.#onDrop = onDrop;
     this.since = performance.now();
-    for (const account of [this.#account, this.#ledger.total]) {
+    for (const account of [this.account, this.#ledger.total]) {
       (account.droppable ??= { transfer: new Set(), kept: new Set() })[kind].add(this);
     }
   }
@@ -88,7 +107,7 @@ export class Hold implements Cost {
   forbidDrop(): void {
     if (!this.#onDrop) return;
     this.#onDrop = undefined;
-    for (const { droppable } of [this.#account, this.#ledger.total]) {
+    for (const { droppable } of [this.account, this.#ledger.total]) {
       if (!droppable!.transfer.delete(this)) droppable!.kept.delete(this);
     }
   }
@@ -101,14 +120,16 @@ export class Hold implements Cost {
 
   /** Goes on counting these bytes until `running` settles: a method holds its arguments even if its caller has gone. */
   lingerFor(running: Promise<unknown>): void {
-    if (this.#isReleased) return;
-    const rest = new Hold(this.#ledger, this.#account, { calls: 0, bytes: this.bytes });
-    this.#add(0, -this.bytes);
-    const timer = setTimeout(() => rest.release(), LINGER_MS).unref();
+    if (this.isOver) return;
+    if (this.#lingering++ === 0) this.#lingeringBytes = this.bytes;
+    let timer: NodeJS.Timeout | undefined;
     const end = (): void => {
+      if (!timer) return;
       clearTimeout(timer);
-      rest.release();
+      timer = undefined;
+      if (--this.#lingering === 0 && this.#isReleased) this.#giveBack();
     };
+    timer = setTimeout(end, LINGER_MS).unref();
     running.then(end, end);
   }
 
@@ -117,18 +138,13 @@ export class Hold implements Cost {
     if (this.#isReleased) return;
     this.#isReleased = true;
     this.forbidDrop();
-    this.#account.holds--;
-    this.#add(-this.calls, -this.bytes);
-    this.#ledger.freed(this.#account);
+    this.#giveBack();
   }
 
-  #add(calls: number, bytes: number): void {
-    const { total } = this.#ledger;
-    this.calls += calls;
-    this.bytes += bytes;
-    this.#account.calls += calls;
-    this.#account.bytes += bytes;
-    total.calls += calls;
-    total.bytes += bytes;
+  #giveBack(): void {
+    this.isOver = this.#lingering === 0;
+    if (this.isOver) this.account.holds--;
+    this.add(-this.calls, (this.isOver ? 0 : this.#lingeringBytes) - this.bytes);
+    this.#ledger.freed(this);
   }
 }

@@ -4,17 +4,25 @@ import type { Limits } from '../../api/options/options.js';
 export type LimitName = keyof Limits;
 
 /** The limits, with their defaults filled in. */
-export type ResolvedLimits = Required<Omit<Limits, 'rate'>> & Pick<Limits, 'rate'>;
+export interface ResolvedLimits extends Required<Omit<Limits, 'rate'>>, Pick<Limits, 'rate'> {
+  /**
+   * What one message at a time may cost beside `maxHeldBytes`, so that a small heap still takes any message within
+   * `maxMessageBytes`. There is no reserve where `maxHeldBytes` was given.
+   */
+  reserveBytes: number;
+}
 
 const MIB = 2 ** 20;
-
-/** The rest of the heap is for the application, and for the copies that checking and serialising make. */
-const quarterOfHeap = (): number => Math.floor(getHeapStatistics().heap_size_limit / 4);
+// Shares of the heap's limit. The rest is for the application, and for the copies that checking and serialising make.
+const HELD_SHARE = 1 / 5;
+const RESERVE_SHARE = 3 / 8;
 
 export function resolveLimits(limits: Limits = {}): ResolvedLimits {
   const { maxMessageBytes = 4 * MIB, maxDepth = 64, maxResultBytes = 4 * MIB, timeoutMs = 60_000, rate } = limits;
-  const { maxCalls = 10_000, maxHeldBytes = quarterOfHeap() } = limits;
-  return { maxMessageBytes, maxDepth, maxResultBytes, timeoutMs, maxCalls, maxHeldBytes, rate };
+  const heap = limits.maxHeldBytes === undefined ? getHeapStatistics().heap_size_limit : 0;
+  const { maxCalls = 10_000, maxHeldBytes = Math.floor(heap * HELD_SHARE) } = limits;
+  const reserveBytes = Math.floor(heap * RESERVE_SHARE);
+  return { maxMessageBytes, maxDepth, maxResultBytes, timeoutMs, maxCalls, maxHeldBytes, reserveBytes, rate };
 }
 
 /** A refusal. Its message names the limit, quotes nothing of the caller's, and is for the caller to read. */
@@ -39,3 +47,8 @@ export class Busy extends LimitExceeded {
     super(limit, 'The server is too busy to take this now. Try again in a moment.');
   }
 }
+
+/** The members of a 2025-03-26 batch run at once, and each may have a result of `maxResultBytes`. */
+export const MAX_BATCH = 16;
+
+export const BATCH_TOO_LONG = `The batch is too long: the limit is ${MAX_BATCH} messages.`;

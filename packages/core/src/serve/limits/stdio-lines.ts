@@ -1,12 +1,13 @@
 import type { JSONRPCErrorResponse } from '@modelcontextprotocol/server';
 import { LOCAL_CALLER } from '../access/caller.js';
 import { INVALID_REQUEST } from '../access/reply.js';
+import { requestIdOf } from '../request-id.js';
 import { logFailure } from '../telemetry/failure-log.js';
 import { checkMessageDepth } from './depth.js';
-import { type LimitExceeded, messageTooLarge, type ResolvedLimits } from './limits.js';
+import { LimitExceeded, messageTooLarge, type ResolvedLimits } from './limits.js';
 
 export interface LineHandlers {
-  /** A line that is within the limits and not blank. It may still not be JSON. */
+  /** A line that is within the limits and not blank. It may still not be JSON. A `LimitExceeded` refuses it. */
   line(text: string): void;
   /** The answer to a refused request, where its id can be told. The log line has been written. */
   refuse(response: JSONRPCErrorResponse): void;
@@ -26,11 +27,10 @@ const LEADING_MEMBERS = new RegExp(String.raw`^\s*\{((?:${MEMBER},)*)`);
 const TRAILING_MEMBERS = new RegExp(String.raw`((?:,${MEMBER})*)\}\s*$`);
 
 /** A request's `id` and `method` stand before or after its `params`, so the two ends of the line hold them. */
-function requestIdOf(head: string, tail: string): string | number | undefined {
+function idAtEdges(head: string, tail: string): string | number | undefined {
   try {
     const members = `{${LEADING_MEMBERS.exec(head)?.[1] ?? ''}"":0${TRAILING_MEMBERS.exec(tail)?.[1] ?? ''}}`;
-    const { id, method } = JSON.parse(members) as { id?: string | number; method?: string };
-    return method === undefined ? undefined : id;
+    return requestIdOf(JSON.parse(members));
   } catch {
     return undefined;
   }
@@ -44,7 +44,7 @@ export function createLineReader(limits: ResolvedLimits, handlers: LineHandlers)
 
   function refuse({ message }: LimitExceeded, head: string, tail: string): void {
     logFailure({ event: 'limit-exceeded', caller: LOCAL_CALLER, message });
-    const id = requestIdOf(head, tail);
+    const id = idAtEdges(head, tail);
     if (id !== undefined) handlers.refuse({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } });
   }
 
@@ -69,10 +69,11 @@ export function createLineReader(limits: ResolvedLimits, handlers: LineHandlers)
     if (refused) return refuse(messageTooLarge(limits), refused.head, refused.tail.toString());
     try {
       checkMessageDepth(text, limits);
+      if (text) handlers.line(text);
     } catch (error) {
-      return refuse(error as LimitExceeded, text.slice(0, EDGE_BYTES), text.slice(-EDGE_BYTES));
+      if (!(error instanceof LimitExceeded)) throw error;
+      refuse(error, text.slice(0, EDGE_BYTES), text.slice(-EDGE_BYTES));
     }
-    if (text) handlers.line(text);
   }
 
   function push(chunk: Buffer): void {

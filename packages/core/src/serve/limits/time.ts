@@ -2,7 +2,7 @@ import type { Awaitable } from '../../api/json.js';
 import { LimitExceeded } from './limits.js';
 
 // A longer delay makes a timer fire at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Rejects with `LimitExceeded` when the time is up, and then calls `abort`. A value that is already there costs no

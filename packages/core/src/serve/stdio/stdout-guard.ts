@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { isRecord } from '../../api/json.js';
 
-export type WriteProtocol = (text: string, done?: (error?: Error | null) => void) => boolean;
+export type WriteProtocol = (text: string | Uint8Array, done?: (error?: Error | null) => void) => boolean;
 
 // On the stream itself, since the command line and the project may each hold a copy of this package.
 const REAL_WRITE = Symbol.for('class2mcp.stdout');
