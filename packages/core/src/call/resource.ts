@@ -10,8 +10,12 @@ import { BINARY, declares, isResourceResult } from './results/content.js';
 import { sending, unsendable } from './results/mismatch.js';
 import { toPlain } from './results/plain.js';
 import { type CallEnvironment, talks } from './environment.js';
-import { bindText, planCompletion } from './text-arguments.js';
-import { isTemplate } from './uri-template.js';
+import { bindText, listArguments, planCompletion } from './text-arguments.js';
+import { isTemplate, type UriMatcher, uriMatcher } from './uri-template.js';
+
+export interface MatchingResource extends ResourceOperation {
+  match: UriMatcher;
+}
 
 const [TEXT, JSON_TEXT] = ['text/plain', 'application/json'];
 
@@ -25,7 +29,7 @@ export function createResource(
   environment: CallEnvironment,
   entry: ResourceEntry,
   completions: CompletionEntry[],
-): ResourceOperation {
+): MatchingResource {
   const { classFacts } = environment;
   const options = environment.recordOf(entry).resource;
   const { scopes, mimeType, meta } = options ?? {};
@@ -66,12 +70,18 @@ export function createResource(
     return isTemplate(uri) ? { uriTemplate: uri, ...wording } : { uri, ...wording };
   });
 
+  const matcher = lazy(() => {
+    const lists = listArguments(entry, classFacts.types);
+    return uriMatcher(entry.uri, (name) => lists.includes(name));
+  });
+
   return {
     kind: 'resource',
     name: entry.name,
     scopes,
     talks: talks(entry),
     definition,
+    match: (uri) => matcher()(uri),
     complete: planCompletion(environment, entry, completions),
     accept: (variables, uri) =>
       andThen(bind(variables), ({ json, values }) => ({

@@ -1,6 +1,6 @@
 import { argumentsOf, type CompletionEntry, type PromptEntry, type ResourceEntry } from '../catalog/catalog.js';
 import type { Awaitable } from '../api/json.js';
-import type { Field } from '../catalog/shape.js';
+import type { Field, TypeTable } from '../catalog/shape.js';
 import { type UnionMember, membersOf } from '../schema/type-graph.js';
 import type { Bind } from './arguments/binder.js';
 import { andThen, once } from './awaitable.js';
@@ -14,13 +14,21 @@ type Complete = (argument: string, typed: string, context: CallContext) => Await
 
 const isList = ({ kind }: UnionMember): boolean => kind === 'array' || kind === 'set' || kind === 'tuple';
 
+const valueMembers = ({ shape }: Field, types: TypeTable): UnionMember[] =>
+  membersOf(shape, types).filter(({ kind }) => kind !== 'null');
+
+/** The names of the arguments that can only be lists. */
+export function listArguments(entry: ResourceEntry, types: TypeTable): string[] {
+  return argumentsOf(entry, types).flatMap((field) => (valueMembers(field, types).every(isList) ? field.name : []));
+}
+
 /** Repair reads numbers, booleans and JSON from text. This adds a form's blank for an optional, and `a,b` for a list. */
 export function bindText(environment: CallEnvironment, entry: PromptEntry | ResourceEntry): Bind {
   const { types } = environment.classFacts;
   const binder = once(() => environment.binder(entry));
   const read = (field: Field | undefined, text: unknown): unknown => {
     if (!field || typeof text !== 'string') return text;
-    const members = membersOf(field.shape, types).filter(({ kind }) => kind !== 'null');
+    const members = valueMembers(field, types);
     if (text === '' && !field.required && !members.some(({ kind }) => kind === 'string')) return undefined;
     return members.every(isList) && !text.trimStart().startsWith('[') ? text.split(',') : text;
   };

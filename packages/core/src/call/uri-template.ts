@@ -1,4 +1,4 @@
-/** The variables of a URI that a template matches, decoded. */
+/** The variables of a URI that a template matches, decoded. The URI has been through `encodedUri`. */
 export type UriMatcher = (uri: string) => Record<string, unknown> | undefined;
 
 /** A template with several open-ended variables backtracks, so the length of what it is tried on has a bound. */
@@ -7,6 +7,16 @@ const MAX_URI_LENGTH = 8192;
 const escape = (text: string): string => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export const isTemplate = (uri: string): boolean => /\{[^{}]+\}/.test(uri);
+
+/** A URI as RFC 6570 writes it: what a URI cannot hold is percent-encoded, and an escape is in upper case. */
+export function encodedUri(uri: string): string {
+  // Through a buffer, since `encodeURIComponent` throws on half of a surrogate pair.
+  return uri.replaceAll(/%[\da-f]{2}|[^\w\-.~:/?#[\]@!$&'()*+,;=%]+/gi, (text) =>
+    text.startsWith('%') ? text.toUpperCase() : encodeURIComponent(Buffer.from(text).toString()),
+  );
+}
+
+const decodeInQuery = (text: string): string => new URLSearchParams(`_=${text}`).get('_')!;
 
 interface Variable {
   name: string;
@@ -26,26 +36,41 @@ function patternOf(operator: string, { name, separator }: Variable, isFirst: boo
     case '.':
       return separator ? '(?:\\.([^/?#]+))?' : '(?:\\.([^./?#]+))?';
     case ';':
-      return `(?:;${escape(name)}=([^;/?#]*))?`;
+      return `((?:;${escape(name)}(?:=[^;/?#]*)?)${separator ? '+' : ''})?`;
     default:
       return isFirst ? '([^/?#]+?)' : ',([^/?#]+?)';
   }
 }
 
-/** Reads RFC 6570 backwards. A query's variables are optional, and come in any order. */
-export function uriMatcher(template: string): UriMatcher {
-  const captured: Variable[] = [];
+/** The `name=value` pairs of a query, or those after `;`. The values are not yet decoded. */
+function pairsOf(text: string, separator: string): Map<string, string[]> {
+  const pairs = new Map<string, string[]>();
+  for (const pair of text.split(separator).filter(Boolean)) {
+    const [key, ...rest] = pair.split('=');
+    const name = decodeInQuery(key!);
+    if (!pairs.has(name)) pairs.set(name, []);
+    pairs.get(name)!.push(rest.join('='));
+  }
+  return pairs;
+}
+
+/**
+ * Reads RFC 6570 backwards. A query's variables are optional, and come in any order. A variable for which `isList` is
+ * true is split at its commas before it is decoded, so that an item may hold one as `%2C`.
+ */
+export function uriMatcher(template: string, isList = (_name: string): boolean => false): UriMatcher {
+  const captured: (Variable & { operator: string })[] = [];
   const inQuery = new Map<string, Variable>();
   let [source, queryGroup] = ['', -1];
   for (const [index, part] of template.split(/\{([^{}]+)\}/).entries()) {
     if (index % 2 === 0) {
-      source += escape(part);
+      source += escape(encodedUri(part));
       continue;
     }
     const operator = /^[+#./;?&]/.exec(part)?.[0] ?? '';
     for (const [position, spec] of part.slice(operator.length).split(',').entries()) {
       const separator = spec.endsWith('*') ? (operator === '/' || operator === '.' ? operator : ',') : undefined;
-      const variable = { name: spec.replace(/\*$|:\d+$/, '').trim(), separator };
+      const variable = { name: spec.replace(/\*$|:\d+$/, '').trim(), separator, operator };
       if (operator !== '?' && operator !== '&') {
         source += patternOf(operator, variable, position === 0);
         captured.push(variable);
@@ -54,23 +79,30 @@ export function uriMatcher(template: string): UriMatcher {
       inQuery.set(variable.name, variable);
       if (queryGroup >= 0) continue;
       source += `(?:\\${operator}([^#]*))?`;
-      queryGroup = captured.push({ name: '' });
+      queryGroup = captured.push({ name: '', operator });
     }
   }
   const pattern = new RegExp(`^${source}$`);
 
+  const valueOf = ({ name, separator }: Variable, texts: string[], decode: (text: string) => string): unknown => {
+    if (separator || texts.length > 1) return texts.map(decode);
+    const whole = decode(texts[0]!);
+    // A blank stands for no value, and a list may also come as JSON.
+    return whole && isList(name) && !whole.trimStart().startsWith('[') ? texts[0]!.split(',').map(decode) : whole;
+  };
+
   const read = (match: RegExpExecArray): Record<string, unknown> | undefined => {
     const found = new Map<string, unknown>();
-    for (const [index, { name, separator }] of captured.entries()) {
+    for (const [index, variable] of captured.entries()) {
       const text = match[index + 1];
       if (text === undefined || index + 1 === queryGroup) continue;
-      found.set(name, separator ? text.split(separator).map(decodeURIComponent) : decodeURIComponent(text));
+      const given = variable.operator === ';' ? [...pairsOf(text, ';').values()].flat() : [text];
+      const texts = given.flatMap((each) => (variable.separator ? each.split(variable.separator) : each));
+      found.set(variable.name, valueOf(variable, texts, decodeURIComponent));
     }
-    const query = new URLSearchParams(match[queryGroup] ?? '');
-    for (const name of new Set(query.keys())) {
+    for (const [name, texts] of pairsOf(match[queryGroup] ?? '', '&')) {
       if (!inQuery.has(name)) return undefined;
-      const values = query.getAll(name);
-      found.set(name, inQuery.get(name)!.separator || values.length > 1 ? values : values[0]);
+      found.set(name, valueOf(inQuery.get(name)!, texts, decodeInQuery));
     }
     return Object.fromEntries(found);
   };
