@@ -31,6 +31,8 @@ export abstract class McpContext {
   abstract log(level: LoggingLevel, data: unknown): Promise<void>;
   /** Asks the person. Without an answer the method starts again from the top, so ask before acting. */
   abstract elicit(message: string, schema: JsonSchema, options?: { key?: string }): Promise<ElicitResult>;
+  /** Asks the person to open a page, for what the client must not see, such as a card number. */
+  abstract elicitUrl(message: string, url: string, options?: { key?: string }): Promise<ElicitResult>;
   /** Asks the client's model. */
   abstract sample(
     request: CreateMessageRequestParams,

@@ -1,5 +1,5 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
-import type { Era, Registry } from '../call/registry.js';
+import type { Era, Registry, ToolOperation } from '../call/registry.js';
 import type { ResultsOptions } from '../api/options/options.js';
 import { applyResultOptions, GET_RESULT, needsGetResult } from './results/offer.js';
 
@@ -13,9 +13,8 @@ export interface Listing {
 export const isTemplate = (resource: Resource | ResourceTemplateType): resource is ResourceTemplateType =>
   'uriTemplate' in resource;
 
-/** Everything in a registry, as on the wire, but for the tools that the server adds. */
-export function listAll(given: Registry, era: Era = 'modern', results?: ResultsOptions): Listing {
-  const registry = applyResultOptions(given, results);
+/** Everything in a registry, as on the wire. */
+export function listAll(registry: Registry, era: Era = 'modern'): Listing {
   const resources = Array.from(registry.resources.values(), (resource) => resource.definition());
   return {
     tools: Array.from(registry.tools.values(), (tool) => tool.definition(era)),
@@ -25,8 +24,16 @@ export function listAll(given: Registry, era: Era = 'modern', results?: ResultsO
   };
 }
 
-/** As `listAll`, with `get_result` where a client is listed it. */
-export function listServed(registry: Registry, results: ResultsOptions | undefined): Listing {
-  const listing = listAll(registry, 'modern', results);
-  return needsGetResult(registry, results) ? { ...listing, tools: [...listing.tools, GET_RESULT] } : listing;
+/** A registry as clients are listed it, with what `results` and long calls add. */
+export function asListed(given: Registry, results: ResultsOptions | undefined): Registry {
+  const registry = applyResultOptions(given, results);
+  if (!needsGetResult(registry, results)) return registry;
+  const getResult: ToolOperation = {
+    kind: 'tool',
+    name: GET_RESULT.name,
+    talks: false,
+    definition: () => GET_RESULT,
+    accept: () => Promise.reject(new Error('Only a server keeps results.')),
+  };
+  return { ...registry, tools: new Map(registry.tools).set(getResult.name, getResult) };
 }

@@ -101,7 +101,7 @@ export class RoundContext extends McpContext implements CallContext {
   readonly elicit: McpContext['elicit'] = async (message, schema, options) =>
     this.#question(formQuestion(message, schema), options);
 
-  readonly elicitUrl = async (message: string, url: string, options?: { key?: string }): Promise<unknown> =>
+  readonly elicitUrl: McpContext['elicitUrl'] = async (message, url, options) =>
     this.#question(urlQuestion(message, url), options);
 
   readonly sample: McpContext['sample'] = (params, options) =>
