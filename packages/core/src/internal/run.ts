@@ -17,3 +17,4 @@ export { missingCapability } from '../serve/questions/capabilities.js';
 export { ANSWER_MS } from '../serve/questions/state.js';
 export { isTracing } from '../serve/telemetry/trace.js';
 export { checkServeOptions } from '../serve/check-options.js';
+export type * from '../serve/tasks/queue.js';
