@@ -6,15 +6,14 @@ import { clientErrorOf, loadRuntimes } from '../catalog/runtimes.js';
 import { withFilePaths } from '../catalog/file-argument.js';
 import { createReady } from './routes/ready.js';
 import type { Target } from './routes/target.js';
-import { lazy } from './awaitable.js';
 import { unreadableRegistries } from './check-libraries.js';
 import { toPlain } from './results/plain.js';
 import { createPrompt } from './prompt.js';
-import type { PromptOperation, Registry, ResourceOperation } from './registry.js';
-import { createResource } from './resource.js';
+import type { PromptOperation, Registry } from './registry.js';
+import { createResource, type MatchingResource } from './resource.js';
 import { createCallEnvironment, type RegistryOptions } from './environment.js';
 import { type CheckedTool, createTool } from './tool.js';
-import { isTemplate, uriMatcher } from './uri-template.js';
+import { createResourceFinder } from './find-resource.js';
 
 export interface CatalogRegistry extends Registry {
   /** Throws the start-up errors of serving. */
@@ -28,8 +27,6 @@ export interface CatalogRegistry extends Registry {
   close(): Promise<void>;
 }
 
-const literalLength = (template: string): number => template.replaceAll(/\{[^{}]*\}/g, '').length;
-
 /** What a catalog offers. Creating it makes no service, and plans no call. */
 export function createRegistry(given: OpenCatalog, options: RegistryOptions): CatalogRegistry {
   const catalog = options.files ? withFilePaths(given) : given;
@@ -37,7 +34,7 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
   const environment = createCallEnvironment(catalog, options);
   const tools = new Map<string, CheckedTool>();
   const prompts = new Map<string, PromptOperation>();
-  const resources = new Map<string, ResourceOperation>();
+  const resources = new Map<string, MatchingResource>();
   const completions = entries.filter((entry) => entry.kind === 'completion');
   const completing = (key: 'prompt' | 'uri', value: string): CompletionEntry[] =>
     completions.filter(({ target }) => (target as Record<string, string>)[key] === value);
@@ -49,13 +46,6 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
       resources.set(entry.uri, createResource(environment, entry, completing('uri', entry.uri)));
   }
 
-  // The template that spells out more of a URI has it, so that `{+path}` does not take them all.
-  const templates = lazy(() =>
-    [...resources]
-      .filter(([uri]) => isTemplate(uri))
-      .toSorted(([a], [b]) => literalLength(b) - literalLength(a))
-      .map(([uri, resource]) => ({ match: uriMatcher(uri), resource })),
-  );
   const direct = entries.filter((entry) => !(entry.kind === 'tool' && entry.route));
   const hasRoutes = direct.length < entries.length;
   const served = [...new Set(direct.filter((entry) => !entry.static).map((entry) => entry.class))];
@@ -85,15 +75,7 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
     plain: (value) => toPlain(environment.classFacts, value),
     application: environment.application,
     clientError: (error) => clientErrorOf(catalog, error),
-    findResource(uri) {
-      const fixed = isTemplate(uri) ? undefined : resources.get(uri);
-      if (fixed) return { resource: fixed, variables: {} };
-      for (const { match, resource } of templates()) {
-        const variables = match(uri);
-        if (variables) return { resource, variables };
-      }
-      return undefined;
-    },
+    findResource: createResourceFinder(resources),
     checkDescription: async () => refuse(await descriptionProblems()),
     unsupplied: () =>
       problemsOf([

@@ -55,7 +55,7 @@ export function checkRouteSource(options: RoutesOptions = {}): void {
 }
 
 export function checkRoutesOptions(options: RoutesOptions | undefined, catalog: OpenCatalog): RoutesOptions {
-  if (!options?.app && !options?.url) throw missing(catalog);
+  if (!options?.app && !options?.entry && !options?.url) throw missing(catalog);
   checkRouteSource(options);
   if (options.url) checkUrl(options.url);
   for (const name of options.forwardHeaders ?? []) checkForwarded(name, Boolean(options.url));

@@ -1,5 +1,7 @@
 // All that providers need of Nest's private members: its modules, their instance wrappers, and its injector.
+import { requireMembers } from '../../api/errors/private-member.js';
 import type { Class } from '../../api/json.js';
+import { hasFunctions } from '../../api/reflection.js';
 
 export interface Wrapper {
   metatype?: unknown;
@@ -39,10 +41,22 @@ export interface Provider {
   wrapper: Wrapper;
 }
 
-function providersOf({ container }: NestInternals): Provider[] {
-  return [...container.getModules().values()].flatMap((module) =>
-    Array.from(module.providers, ([token, wrapper]) => ({ module, token, wrapper })),
+/** With one of these members missing, a provider could be taken for one that has no guard and no scope. */
+function providersOf({ container, config }: NestInternals): Provider[] {
+  const modules = [...container.getModules().values()];
+  const all = modules.flatMap((module) =>
+    Array.from(module.providers ?? [], ([token, wrapper]) => ({ module, token, wrapper })),
   );
+  const members = {
+    'module.providers': modules.every(({ providers }) => providers),
+    'wrapper.instance': all.some(({ wrapper }) => wrapper.instance),
+    'wrapper.isTransient': all.every(({ wrapper }) => typeof wrapper.isTransient === 'boolean'),
+    'wrapper.isDependencyTreeStatic': all.every(({ wrapper }) => hasFunctions(wrapper, 'isDependencyTreeStatic')),
+    'config.getGlobalGuards': hasFunctions(config, 'getGlobalGuards'),
+    'config.getGlobalRequestGuards': hasFunctions(config, 'getGlobalRequestGuards'),
+  };
+  requireMembers('Nest', members, '');
+  return all;
 }
 
 /** Finds a class under its own token as `app.get` does, or else under any other, such as a factory's. */
