@@ -80,6 +80,24 @@ export async function load(url, context, next) {
     expect(await output(app, 'out/server.js')).to.eql({ tools: TOOLS, local: 'true' });
   });
 
+  it("gives a bundle that scans its sources the bundle's own class, or refuses it if there is no source map", async () => {
+    const app = project({
+      'src/rates.ts': 'export class Rates { /** @mcpTool */ read(): void {} }',
+      'src/main.ts': `import { createMcpApp } from '@class2mcp/core';
+import { Rates } from './rates.js';
+const resolve = (type: unknown) => (console.log(JSON.stringify(type === Rates)), new Rates());
+await createMcpApp({ scan: ['src'], resolve }).then((mcp) => mcp.call('rates_read', {}), ({ code }) => console.log(JSON.stringify(code)));`,
+    });
+    const options = { absWorkingDir: app.dir, entryPoints: ['src/main.ts'], outfile: 'out/main.js', format: 'esm' };
+    for (const [sourcemap, expected] of [
+      [true, true],
+      [false, 'class-in-bundle'],
+    ]) {
+      await build({ ...options, bundle: true, packages: 'external', platform: 'node', sourcemap });
+      expect(await output(app, 'out/main.js')).to.equal(expected);
+    }
+  });
+
   it('runs scanned sources itself from plain JavaScript', async () => {
     const app = project({
       ...FILES,

@@ -25,23 +25,34 @@ function readMap({ file, sourceMapUrl }: Script): { map: SourceMap; folder: stri
   }
 }
 
+function mapOf(script: Script): ReturnType<typeof readMap> {
+  if (!maps.has(script)) maps.set(script, readMap(script));
+  return maps.get(script);
+}
+
+/** The file that one of a map's `sources` names, if it exists. */
+function mappedFile(source: string, folder: string, root: string): string | undefined {
+  const bundled = /^webpack:\/\/[^/]*\/(.*)/.exec(source)?.[1];
+  const file = source.startsWith('file:') ? fileURLToPath(source) : resolve(bundled ? root : folder, bundled || source);
+  return existsSync(file) ? realpathSync(file) : undefined;
+}
+
 /** The source file and line, counted from 1, that a script's source map gives for a position. */
 export function mappedOrigin(
   { script, line, column }: Position,
   root: string,
 ): { file: string; line: number } | undefined {
-  if (!maps.has(script)) maps.set(script, readMap(script));
-  const found = maps.get(script);
+  const found = mapOf(script);
   const entry = found?.map.findEntry(line, column);
   if (!found || !entry || !('originalSource' in entry) || !entry.originalSource) return undefined;
-  const source = entry.originalSource;
-  const bundled = /^webpack:\/\/[^/]*\/(.*)/.exec(source)?.[1];
-  const file = source.startsWith('file:')
-    ? fileURLToPath(source)
-    : bundled
-      ? resolve(root, bundled)
-      : resolve(found.folder, source);
-  return existsSync(file) ? { file: realpathSync(file), line: entry.originalLine + 1 } : undefined;
+  const file = mappedFile(entry.originalSource, found.folder, root);
+  return file ? { file, line: entry.originalLine + 1 } : undefined;
+}
+
+/** The source files that a script was made from. None if it has no source map. */
+export function mappedFiles(script: Script, root: string): string[] | undefined {
+  const found = mapOf(script);
+  return found?.map.payload.sources.flatMap((source) => (source && mappedFile(source, found.folder, root)) || []);
 }
 
 const segmentsOf = (file: string): string[] => file.replace(EXTENSION, '').split(sep);

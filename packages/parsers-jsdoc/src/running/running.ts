@@ -1,14 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import type { Class, SourceClass } from '@class2mcp/core/internal';
+import { type Class, ProjectError, type SourceClass } from '@class2mcp/core/internal';
 import type { Tsconfigs } from '../compiler/tsconfig.js';
 import { asNamespace, hasLoaded, hookResolve } from '../loader/install.js';
 import { isTypeScript } from '../loader/resolve.js';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { Readers } from '../read/readers.js';
-import { Inspector, type Position } from './inspector.js';
-import { builtLike, isBuilt, mappedOrigin, sourceByPath } from './origins.js';
+import { Inspector, type Position, type Script } from './inspector.js';
+import { builtLike, isBuilt, mappedFiles, mappedOrigin, sourceByPath } from './origins.js';
 
 type Exports = Record<string, unknown>;
 
@@ -35,6 +35,8 @@ export class Running {
   readonly #bundles = new Set<string>();
   /** The scripts of the identified classes of other workspace packages, by source file. */
   readonly #neighbours = new Map<string, string>();
+  #own: Script[] | undefined;
+  #contents: ((declared: SourceClass) => boolean)[] | undefined;
   #scripts: Map<string, string> | undefined;
   #live: Class[] | undefined;
 
@@ -55,9 +57,10 @@ export class Running {
   }
 
   /** Importing a file that is awaiting the application never ends, and one that a test runner or bundle has run runs twice. */
-  cannotImport({ file }: SourceClass): boolean {
+  cannotImport(declared: SourceClass): boolean {
+    const { file } = declared;
     const script = this.#loaded().get(file);
-    if (!script) return this.#bundles.size > 0;
+    if (!script) return this.#bundles.size > 0 || this.#isBundled(declared);
     if (require.cache[script]?.loaded) return false;
     return (
       script in require.cache ||
@@ -68,10 +71,19 @@ export class Running {
 
   /** Finds a class on the heap, without importing anything. */
   findLive(declared: SourceClass): Class | undefined {
-    return Inspector.use((inspector) => {
+    const live = Inspector.use((inspector) => {
       this.#live ??= inspector.liveClasses();
       const named = this.#live.filter((target) => isNamed(declared, ownName(target)));
       return named.find((target) => this.#declarationOf(inspector, target) === declared);
+    });
+    if (live || this.#bundles.size > 0 || !this.#isBundled(declared)) return live;
+    throw new ProjectError({
+      code: 'class-in-bundle',
+      subject: declared.name,
+      location: declared.location,
+      message:
+        'Its file runs inside a bundle, where the class was not found. Importing the file would make a second copy.',
+      fix: 'Serve a catalog from "class2mcp build"; or give the bundle a source map, and have it use the class.',
     });
   }
 
@@ -110,11 +122,35 @@ export class Running {
   /** The script that each source file of the project runs as, unless our own loader ran it. */
   #loaded(): Map<string, string> {
     if (this.#scripts) return this.#scripts;
-    const files =
-      Inspector.use(({ scripts }) => [...scripts.values()].map(({ file }) => file)) ?? Object.keys(require.cache);
-    const own = files.filter((file) => contains(this.#home, file) && !isInstalled(file) && !hasLoaded(file));
-    const pairs = own.map((script) => [sourceByPath(script, this.#configs) ?? script, script] as const);
+    const pairs = this.#ownScripts().map(({ file }) => [sourceByPath(file, this.#configs) ?? file, file] as const);
     return (this.#scripts = new Map(pairs));
+  }
+
+  #ownScripts(): Script[] {
+    return (this.#own ??= (
+      Inspector.use(({ scripts }) => [...scripts.values()]) ??
+      Object.keys(require.cache).map((file) => ({ id: '', file }))
+    ).filter(({ file }) => contains(this.#home, file) && !isInstalled(file) && !hasLoaded(file)));
+  }
+
+  /** Whether the class runs inside a script that was made from several files. Importing its own would make a copy. */
+  #isBundled(declared: SourceClass): boolean {
+    if (this.builtFrom(declared.file)) return false;
+    this.#contents ??= this.#ownScripts()
+      .filter(({ file }) => !isTypeScript(file) && existsSync(file) && isBuilt(file, this.#configs))
+      .map((script) => this.#contentsOf(script));
+    return this.#contents.some((has) => has(declared));
+  }
+
+  /** By its source map; or with none, by the classes in its text that its own source does not declare. */
+  #contentsOf(script: Script): (declared: SourceClass) => boolean {
+    const mapped = mappedFiles(script, this.#root);
+    if (mapped) return ({ file }) => mapped.includes(file);
+    const declarations = readFileSync(script.file, 'utf8').matchAll(/\bclass\s+([\w$]+)|\b([\w$]+)\s*=\s*class\b/g);
+    const names = new Set(Array.from(declarations, ([, declared, assigned]) => declared ?? assigned));
+    const source = sourceByPath(script.file, this.#configs);
+    return ({ name }) =>
+      names.has(name) && !(source && this.#readers.classesIn(source).some((own) => own.name === name));
   }
 
   #identify(inspector: Inspector, target: Class): SourceClass | undefined {
