@@ -8,10 +8,15 @@ import { connectHttp, ERAS, LEGACY, MODERN, names, text } from '../support/clien
 import { until } from '../support/lifetime.js';
 import { command, project } from '../support/project.js';
 
-const shop = (answer, more = '', top = '') => `import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+const shop = (
+  answer,
+  more = '',
+  top = '',
+) => `import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { McpTool } from '@class2mcp/core';
 appendFileSync('pids.log', process.pid + '\\n');
 ${top}
+setInterval(() => { if (existsSync('crash.log')) { rmSync('crash.log'); throw new Error('fault of no call'); } }, 50);
 export class Shop {
   @McpTool() find(): string { return ${answer}; }
   @McpTool() save(): void { writeFileSync('data.json', '{}'); }
@@ -117,12 +122,13 @@ describe('class2mcp dev', () => {
     expect(names((await sessions[0].client.listTools()).tools)).not.to.include('extra_second');
   });
 
-  it('does not reload for data that the application writes, and starts again after a crash', async () => {
+  it('does not reload for data that the application writes or for a stray error of a call, and starts again after a crash', async () => {
     const [pid] = await until(() => running().length === 1 && running(), 'one process');
     await sessions[0].call('shop_save');
+    await said(/late fault/, () => sessions[0].call('shop_crash'));
     await sleep(3000);
     expect(running()).to.deep.equal([pid]);
-    await said(/late fault[^]*Reloaded/, () => sessions[0].call('shop_crash'));
+    await said(/fault of no call[^]*Reloaded/, () => app.write({ 'crash.log': '' }));
     expect(await answer()).to.equal('v5');
   });
 

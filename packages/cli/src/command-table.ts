@@ -5,6 +5,10 @@ export type Flag = keyof Invocation['flags'];
 /** A flag without `value` is a switch. */
 export const FLAGS: Record<Flag, { value?: string; help: string }> = {
   config: { value: 'FILE', help: 'The config file, in place of the one that would be found' },
+  cwd: { value: 'DIR', help: 'Run in this folder, as if the command had been typed there' },
+  mount: { help: 'Let routes.entry open its own port, and answer /mcp there' },
+  yes: { help: 'Ask nothing, and take what was found' },
+  client: { value: 'NAME', help: 'Add the server to claude-desktop, claude-code, cursor or vscode' },
   port: { value: 'N', help: 'Listen for HTTP on this port; 0 picks a free one' },
   host: { value: 'H', help: 'The address to listen on (127.0.0.1)' },
   json: { help: 'Print JSON' },
@@ -15,6 +19,9 @@ export const FLAGS: Record<Flag, { value?: string; help: string }> = {
   strict: { help: 'Fail on any finding' },
   against: { value: 'LIST.json', help: 'Fail on changes that break callers of this "list --json" snapshot' },
 };
+
+/** Every command takes these. */
+export const COMMON_FLAGS: Flag[] = ['config', 'cwd'];
 
 export interface CommandSpec {
   summary: string;
@@ -28,10 +35,17 @@ export interface CommandSpec {
 }
 
 const table = {
+  init: {
+    summary: 'Write a config for this project, and add the server to a client',
+    noPaths: true,
+    flags: ['yes', 'client'],
+    examples: ['init', 'init --yes --client vscode'],
+    load: () => import('./commands/init.js'),
+  },
   serve: {
     summary: 'Serve the tools over stdio, or over HTTP with --port',
-    flags: ['port', 'host'],
-    examples: ['serve src', 'serve src --port 3000'],
+    flags: ['port', 'host', 'mount'],
+    examples: ['serve src', 'serve src --port 3000', 'serve --mount'],
     load: () => import('./commands/serve.js'),
   },
   list: {

@@ -5,6 +5,10 @@ export interface Invocation {
   paths: string[];
   flags: {
     config?: string;
+    cwd?: string;
+    mount?: boolean;
+    yes?: boolean;
+    client?: string;
     port?: number;
     host?: string;
     json?: boolean;

@@ -1,4 +1,4 @@
-import { type CommandName, COMMANDS, type Flag, FLAGS } from './command-table.js';
+import { type CommandName, COMMANDS, COMMON_FLAGS, type Flag, FLAGS } from './command-table.js';
 import { columns, style } from './terminal.js';
 
 const PATHS = 'Paths are files, folders or globs, and default to the "scan" option.';
@@ -21,7 +21,7 @@ function examples(lines: string[]): string {
 export function overview(): string {
   const commands = Object.entries(COMMANDS).map(([name, { summary }]) => [style.cyan(name), summary]);
   const options = [
-    [written('config'), FLAGS.config.help],
+    ...COMMON_FLAGS.map((flag) => [written(flag), FLAGS[flag].help]),
     ['--help', 'Help for a command, as in "class2mcp serve --help"'],
     ['--version', 'The version'],
   ];
@@ -30,7 +30,7 @@ export function overview(): string {
     section('Usage', ['class2mcp COMMAND [paths] [options]']),
     section('Commands', columns(commands)),
     section('Options', columns(options)),
-    examples([...COMMANDS.serve.examples, COMMANDS.list.examples[0]!, ...COMMANDS.call.examples]),
+    examples(['init', ...COMMANDS.serve.examples, COMMANDS.list.examples[0]!, ...COMMANDS.call.examples]),
     `${PATHS}\nExit codes: 0; 1 for a fault in the project or a failed call; 2 for a wrong command line.`,
   ].join('\n\n');
 }
@@ -41,7 +41,7 @@ export function commandHelp(name: CommandName): string {
   return [
     `${summary}.`,
     section('Usage', [['class2mcp', name, operand, !noPaths && '[paths]', ...shown].filter(Boolean).join(' ')]),
-    section('Options', columns([...flags, 'config' as const].map((flag) => [written(flag), FLAGS[flag].help]))),
+    section('Options', columns([...flags, ...COMMON_FLAGS].map((flag) => [written(flag), FLAGS[flag].help]))),
     examples(COMMANDS[name].examples),
     ...(noPaths ? [] : [PATHS]),
   ].join('\n\n');

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { didYouMean } from '@class2mcp/core/internal';
-import { type CommandName, COMMANDS, type Flag, FLAGS } from './command-table.js';
+import { type CommandName, COMMANDS, COMMON_FLAGS, type Flag, FLAGS } from './command-table.js';
 import { type Invocation, UsageError } from './command.js';
 
 export type Request =
@@ -41,7 +41,7 @@ export function parseInvocation(args: string[]): Request {
   const command = commandNamed(first);
   const spec = COMMANDS[command];
   const help = `See class2mcp ${command} --help.`;
-  const known: string[] = [...spec.flags, 'config'];
+  const known: string[] = [...spec.flags, ...COMMON_FLAGS];
   const flags: Record<string, unknown> = {};
   for (const token of tokens.filter((each) => each.kind === 'option')) {
     if (!known.includes(token.name)) {
@@ -55,8 +55,13 @@ export function parseInvocation(args: string[]): Request {
   }
   const operand = spec.operand ? others.shift() : '';
   if (operand === undefined) throw new UsageError(`${command} needs ${spec.operand}. ${help}`);
-  if (spec.noPaths && others.length > 0) throw new UsageError(`${command} takes one ${spec.operand}. ${help}`);
+  if (spec.noPaths && others.length > 0) {
+    throw new UsageError(`${command} takes ${spec.operand ? `one ${spec.operand}` : 'no paths'}. ${help}`);
+  }
   if (spec.required && !flags[spec.required]) throw new UsageError(`${command} needs --${spec.required}. ${help}`);
+  if (flags.mount && flags.port !== undefined) {
+    throw new UsageError(`With --mount the application chooses the port, so --port cannot be given. ${help}`);
+  }
   if (flags.host && flags.port === undefined) throw new UsageError(`--host needs --port. ${help}`);
   return { wants: 'run', command, invocation: { operand, paths: others, flags } };
 }

@@ -7,11 +7,22 @@ import { parseInvocation } from './invocation.js';
 import { MANIFEST } from './manifest.js';
 import { exit, print, stderrStyle } from './terminal.js';
 
+function moveTo(folder: string): void {
+  try {
+    process.chdir(folder);
+  } catch {
+    throw new UsageError(`--cwd takes a folder, and "${folder}" is none that can be entered.`);
+  }
+  process.env.PWD = process.cwd();
+}
+
 async function run(args: string[]): Promise<Outcome> {
   const request = parseInvocation(args);
   if (request.wants === 'run') {
-    // Before any of the user's code runs, so that only results reach stdout.
-    guardStdout();
+    const { cwd, mount } = request.invocation.flags;
+    if (cwd !== undefined) moveTo(cwd);
+    // Before any of the user's code runs, so that only results reach stdout. A mounted application keeps its log there.
+    if (!mount) guardStdout();
     return (await COMMANDS[request.command].load()).run(request.invocation);
   }
   if (request.wants === 'version') print(JSON.parse(readFileSync(MANIFEST, 'utf8')).version);

@@ -19,7 +19,7 @@ function parseArguments(json = '{}'): Record<string, unknown> {
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { operand: name, flags } = invocation;
   const args = parseArguments(flags.args);
-  const project = await load(invocation);
+  const project = await load(invocation, { entry: { mount: false } });
   const app = await startApp({ ...project, options: { ...project.options, errors: 'exposed' } });
   try {
     const tools = project.catalog?.data.entries.flatMap((entry) => (entry.kind === 'tool' ? entry.name : [])) ?? [];
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       const fix = `${didYouMean(name, names)}class2mcp list shows them all.`;
       throw new ProjectError({ code: 'unknown-tool', message: `There is no tool "${name}".`, fix });
     }
-    const { content, structuredContent, isError } = await app.call(name, args);
+    const { content, structuredContent, isError } = await app.callInFull(name, args);
     const blocks = content.map((block) => (block.type === 'text' ? block.text : JSON.stringify(block)));
     const text = structuredContent === undefined ? blocks.join('\n') : JSON.stringify(structuredContent, null, 2);
     if (isError) console.error(plain(blocks.join('\n')));

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import { isProjectError, type Problem } from '@class2mcp/core/internal';
+import type { LoadedProject } from '@class2mcp/core/internal/describe';
+import { outliveStrayErrors } from '@class2mcp/core/internal/run';
 import { load } from '../../load.js';
-import type { FromChild, ToChild } from '../messages.js';
+import type { FromChild, LoadOrder, ToChild } from '../messages.js';
 import { loadedFiles } from './loaded-files.js';
 import { type ServedVersion, serveVersion } from './serve-version.js';
 import { warmUp } from './warm-up.js';
@@ -29,12 +31,32 @@ async function fail(error: unknown): Promise<void> {
 }
 
 let version: ServedVersion | undefined;
+let uncaught: unknown;
+
+/** Without a handler of the project's own, the process would end here under `serve` too. */
+function failWhileLoading(error: unknown): void {
+  if (process.listenerCount('uncaughtException') === 1) void fail(error);
+}
+
+async function start({ paths, config }: LoadOrder, key: string): Promise<[LoadedProject, ServedVersion]> {
+  // An entry that has ended is known by the empty event loop that it leaves.
+  process.channel?.unref();
+  try {
+    // Two versions run at once during a reload, so neither can have the application's port.
+    const project = await load({ paths, flags: { config } }, { entry: { mount: false } });
+    return [project, await serveVersion(project, key)];
+  } finally {
+    process.channel?.ref();
+  }
+}
 
 async function obey(message: ToChild): Promise<void> {
   if (message.type === 'announce') return version?.announce();
   if (message.type === 'retire') return Promise.resolve(version?.close()).finally(() => process.exit());
-  const project = await load({ paths: message.order.paths, flags: { config: message.order.config } });
-  version = await serveVersion(project, message.key);
+  const [project, served] = await start(message.order, message.key);
+  version = served;
+  process.off('uncaughtException', failWhileLoading);
+  outliveStrayErrors(() => fail(uncaught));
   await send({ type: 'ready', port: version.port, pagePort: version.pagePort, summary: version.summary });
   // Listing them blocks, and the first calls come now.
   await sleep(200);
@@ -42,8 +64,7 @@ async function obey(message: ToChild): Promise<void> {
 }
 
 process.on('message', (message: ToChild) => void obey(message).catch(fail));
-// Without a handler of the project's own, the process would end here under `serve` too.
-process.on('uncaughtException', (error) => process.listenerCount('uncaughtException') === 1 && void fail(error));
+process.on('uncaughtException', failWhileLoading).on('uncaughtExceptionMonitor', (error) => (uncaught = error));
 // The parent has been killed, and so cannot end this group.
 process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : 0, 'SIGKILL'));
 

@@ -1,5 +1,5 @@
 import type { LoadedProject } from '@class2mcp/core/internal/describe';
-import { createApp, createRegistry, emptyRegistry } from '@class2mcp/core/internal/run';
+import { createApp, startRegistry } from '@class2mcp/core/internal/run';
 import { counted } from '../../check/counted.js';
 import { servePage } from './page-server.js';
 
@@ -13,11 +13,7 @@ export interface ServedVersion {
 
 /** Serves the project as `serve --port 0` would, with the page's routes beside it. */
 export async function serveVersion(project: LoadedProject, key: string): Promise<ServedVersion> {
-  const { catalog, identity } = project;
-  const options = { ...project.options, ...identity };
-  const made = catalog && createRegistry(catalog, options);
-  await made?.check();
-  const registry = made ?? emptyRegistry();
+  const { registry, options, close, application } = await startRegistry(project);
 
   const owned = createApp(registry, {
     ...options,
@@ -28,8 +24,9 @@ export async function serveVersion(project: LoadedProject, key: string): Promise
   });
   const served = createApp(registry, options, {
     changing: true,
-    onClose: () => owned.close().then(() => made?.close()),
+    onClose: () => owned.close().then(close),
   });
+  application?.serve(served);
   const { url } = await served.listen({ port: 0 });
 
   const sizes = { tool: registry.tools.size, resource: registry.resources.size, prompt: registry.prompts.size };
