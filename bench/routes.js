@@ -3,8 +3,9 @@
 import { execFileSync, fork } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 
 const self = fileURLToPath(import.meta.url);
 const example = join(self, '../../examples/nest');
@@ -12,7 +13,19 @@ const IN_FLIGHT = 8;
 
 const cpuMicros = () => process.cpuUsage().user + process.cpuUsage().system;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const createApp = async () => (await import(pathToFileURL(join(example, 'dist/app.js')))).createApp();
+const require = createRequire(join(example, 'package.json'));
+
+/** As the example's main.ts sets it up. */
+async function createApp() {
+  const { ClassSerializerInterceptor, ValidationPipe, VersioningType } = require('@nestjs/common');
+  const { NestFactory, Reflector } = require('@nestjs/core');
+  const app = await NestFactory.create(require('./dist/app.module.js').AppModule, { logger: ['error'] });
+  return app
+    .setGlobalPrefix('api')
+    .enableVersioning({ type: VersioningType.URI, defaultVersion: '1' })
+    .useGlobalPipes(new ValidationPipe({ whitelist: true }))
+    .useGlobalInterceptors(new ClassSerializerInterceptor(app.get(Reflector)));
+}
 
 async function actAsApplication() {
   const app = await createApp();
@@ -25,9 +38,8 @@ async function actAsServer(url) {
   let sockets = 0;
   subscribe('net.client.socket', () => sockets++);
   const { createMcpApp } = await import('@class2mcp/core');
-  const { ArticlesController } = await import(pathToFileURL(join(example, 'dist/articles/articles.controller.js')));
-  const routes = url ? { app: undefined, url, prefix: '/api/v1' } : { app: await createApp() };
-  const mcp = await createMcpApp({ services: [ArticlesController], scan: [], routes });
+  const routes = url ? { url, prefix: '/api/v1' } : { app: await createApp() };
+  const mcp = await createMcpApp({ auth: undefined, routes });
   process.on('message', async ({ calls }) => {
     const start = cpuMicros();
     const lane = async () => {

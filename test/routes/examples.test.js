@@ -58,19 +58,36 @@ describe('the Nest example', () => {
     const request = {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ login }),
+      body: JSON.stringify({ email: `${login}@example.com`, password: `${login}-password` }),
     };
-    return (await (await fetch(new URL('/api/v1/auth/login', origin), request)).json()).token;
+    return (await (await fetch(new URL('/api/v1/auth/login', origin), request)).json()).accessToken;
   };
   let app;
-  before(async () => buildWithCatalog((app = copyOf('nest')), await mainOf(app)));
+  before(async () => {
+    app = copyOf('nest');
+    app.write({
+      // Callers send the application's own tokens here, and are asked nothing.
+      'bearer.config.json': {
+        scan: ['src'],
+        expose: 'routes',
+        exclude: ['AuthController.*'],
+        routes: { entry: 'src/main.ts' },
+      },
+      'built.js': `require('@class2mcp/core').createMcpApp({
+  catalog: () => import('./dist/catalog.js'),
+  routes: { entry: 'dist/main.js', mount: true },
+});`,
+    });
+    await app.succeed(app.cli('build', '--out', 'src/catalog.ts', '--config', 'bearer.config.json'));
+    await app.tsc();
+  });
 
-  for (const [title, PLATFORM, main] of [
-    ['on Express', 'express', 'dist/main.js'],
-    ['on Fastify, from a built catalog', 'fastify', 'dist/built.js'],
+  for (const [title, PLATFORM, ...main] of [
+    ['on Express', 'express', command, 'serve', '--mount', '--config', 'bearer.config.json'],
+    ['on Fastify, from a built catalog', 'fastify', 'built.js'],
   ]) {
     describe(title, () => {
-      const callers = behavesAsRest(rows, () => listenWith(app, { PLATFORM }, main), signIn);
+      const callers = behavesAsRest(rows, () => listenWith(app, { PLATFORM }, ...main), signIn);
 
       it('has a tool for each documented route, and for the marked provider', () => {
         const wanted = new Set([...rows.map(([tool]) => tool), 'articles_tags']);
@@ -85,14 +102,14 @@ describe('the Nest example', () => {
           expect(text(await callers.admin.session.call('users_find_one', { login }))).to.match(/another route/);
         }
       });
-      it('calls a provider through resolve', async () => {
+      it('calls a provider of the container', async () => {
         expect(valueOf(await callers.anonymous.session.call('articles_tags'))).to.deep.equal(['nest', 'security']);
       });
     });
   }
 
   it("reaches a running application by its URL, with the server's own credential and never the caller's", async () => {
-    const { origin } = new URL((await listenWith(app, {}, 'dist/built.js')).url);
+    const { origin } = new URL((await listenWith(app, {}, 'built.js')).url);
     const [own, callers] = [await signIn(origin, 'reader'), await signIn(origin, 'admin')];
     const routes = `{ url: '${origin}', prefix: '/api/v1', headers: () => (${JSON.stringify(bearer(own))}) }`;
     app.write({
@@ -105,7 +122,7 @@ describe('the Nest example', () => {
     expect(text(await call('users_find_one', { login: 'export' }))).to.match(/another route/);
   });
 
-  it('serves from the config file alone, with an application that never listens', async () => {
+  it('serves from the config file alone, with no port open', async () => {
     const { call } = await app.stdio([command, 'serve']);
     expect(valueOf(await call('articles_find_one', { id: 2 }))).to.include({ title: 'Interceptors' });
     expect(text(await call('users_me'))).to.match(/^HTTP 401/);

@@ -1,5 +1,5 @@
 import { Controller, DefaultValuePipe, Get, NotFoundException, Param, ParseIntPipe, Query } from '@nestjs/common';
-import { type Article, ArticlesService } from './articles.service.js';
+import { type Article, ArticlesService } from './articles.service';
 
 @Controller('articles')
 export class ArticlesController {

@@ -1,9 +1,17 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import { Body, Controller, Post, UnauthorizedException } from '@nestjs/common';
 import { JwtService } from '@nestjs/jwt';
-import { ApiExcludeController } from '@nestjs/swagger';
-import { UsersService } from '../users/users.service.js';
+import { IsEmail, IsString } from 'class-validator';
+import { UsersService } from '../users/users.service';
+import { matchesHash } from './password';
 
-@ApiExcludeController()
+export class Credentials {
+  @IsEmail()
+  email!: string;
+
+  @IsString()
+  password!: string;
+}
+
 @Controller('auth')
 export class AuthController {
   constructor(
@@ -11,9 +19,10 @@ export class AuthController {
     private readonly jwt: JwtService,
   ) {}
 
-  /** The example asks for no password. */
   @Post('login')
-  login(@Body('login') login: string) {
-    return { token: this.jwt.sign({ sub: login, role: this.users.find(login).role }) };
+  login(@Body() { email, password }: Credentials): { accessToken: string } {
+    const user = this.users.all().find((each) => each.email === email);
+    if (!user?.passwordHash || !matchesHash(password, user.passwordHash)) throw new UnauthorizedException();
+    return { accessToken: this.jwt.sign({ sub: user.login, role: user.role }) };
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { PassportStrategy } from '@nestjs/passport';
 import { ExtractJwt, Strategy } from 'passport-jwt';
-import type { Caller, Role } from './roles.js';
+import type { Caller, Role } from './roles';
 
 export const JWT_SECRET = process.env.JWT_SECRET ?? 'for this example only';
 

@@ -1,17 +1,20 @@
 import { ApiProperty, ApiPropertyOptional, OmitType, PartialType } from '@nestjs/swagger';
 import { Exclude } from 'class-transformer';
 import { IsEmail, IsEnum, IsOptional, Length } from 'class-validator';
-import { Role } from '../auth/roles.js';
+import { Role } from '../auth/roles';
 
 export class User {
   @Exclude()
-  passwordHash = 'not for callers';
+  passwordHash?: string;
 
   constructor(
     readonly login: string,
     public email: string,
     public role = Role.Reader,
-  ) {}
+    passwordHash?: string,
+  ) {
+    this.passwordHash = passwordHash;
+  }
 }
 
 export class NewUser {

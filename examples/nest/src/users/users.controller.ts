@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, UseGuards } from '@nestjs/common';
 import { AuthGuard } from '@nestjs/passport';
 import { ApiExcludeEndpoint, ApiOperation, ApiParam } from '@nestjs/swagger';
-import { CurrentUser, Role, Roles, RolesGuard } from '../auth/roles.js';
-import { NewUser, User, UserPatch } from './user.js';
-import { UsersService } from './users.service.js';
+import { CurrentUser, Role, Roles, RolesGuard } from '../auth/roles';
+import { NewUser, User, UserPatch } from './user';
+import { UsersService } from './users.service';
 
 @Controller('users')
 @UseGuards(AuthGuard('jwt'), RolesGuard)

@@ -1,12 +1,13 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
-import { Role } from '../auth/roles.js';
-import { type NewUser, User, type UserPatch } from './user.js';
+import { hashPassword } from '../auth/password';
+import { Role } from '../auth/roles';
+import { type NewUser, User, type UserPatch } from './user';
 
 @Injectable()
 export class UsersService {
   private readonly users = new Map([
-    ['reader', new User('reader', 'reader@example.com')],
-    ['admin', new User('admin', 'admin@example.com', Role.Admin)],
+    ['reader', new User('reader', 'reader@example.com', Role.Reader, hashPassword('reader-password'))],
+    ['admin', new User('admin', 'admin@example.com', Role.Admin, hashPassword('admin-password'))],
   ]);
 
   all(): User[] {
@@ -20,7 +21,7 @@ export class UsersService {
   }
 
   save({ login, email, role }: NewUser): User {
-    this.users.set(login, new User(login, email, role));
+    this.users.set(login, new User(login, email, role, this.users.get(login)?.passwordHash));
     return this.find(login);
   }
 
