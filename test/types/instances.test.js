@@ -75,8 +75,8 @@ export class Schemas {
   it('comes from typedi 0.8 for a class that was never registered', async () => {
     const app = project({
       'src/a.ts': `${IMPORTS}
-const Controller = (): ClassDecorator => () => {};
-@Controller() export class A { constructor(private store: Store) {} @McpTool() run(): string { return this.store.name; } }`,
+const Marked = (): ClassDecorator => () => {};
+@Marked() export class A { constructor(private store: Store) {} @McpTool() run(): string { return this.store.name; } }`,
     });
     cpSync(join(root, 'test/node_modules/typedi-0.8'), join(app.dir, 'node_modules/typedi'), { recursive: true });
     expect(text(await (await app.serve()).call('a_run'))).to.equal('store');

@@ -1,30 +1,30 @@
 import { lineage, memberRecord, ownRecord } from '../api/decorators/records.js';
-import type { OpenCatalog } from '../catalog/catalog.js';
+import type { ClassChecks, ClassRules, Direction } from '../api/dto-library.js';
 import type { Class } from '../api/json.js';
+import type { CallOptions, ServeOptions } from '../api/options/options.js';
+import type { OpenCatalog } from '../catalog/catalog.js';
+import { dtoHooksOf } from '../catalog/dto-libraries.js';
 import type { ObjectShape, TypeTable } from '../catalog/shape.js';
+import { exported } from '../api/internal-runtime.js';
+import type { TransformerStorage } from '../integrations/class-transformer/rules.js';
 import { remember } from '../schema/checker.js';
-import type { Direction } from '../schema/publish.js';
-import {
-  type ClassRules,
-  exported,
-  isKnownToTransformer,
-  readClassRules,
-  type TransformerStorage,
-} from '../integrations/class-transformer/rules.js';
+import { lazy } from './awaitable.js';
+
+export type ValueOptions = Pick<CallOptions, 'unknownArguments'> & Pick<ServeOptions, 'limits'>;
 
 /** What planning needs to know of a catalog's classes. */
 export interface ClassFacts {
   catalog: OpenCatalog;
   types: TypeTable;
+  options: ValueOptions;
   classOf(shape: ObjectShape): Class | undefined;
-  /** None for a class without class-transformer's decorators. */
+  /** How a library converts a class's properties. None for a class without such decorators. */
   rulesOf(target: Class | undefined, direction: Direction): ClassRules | undefined;
+  /** How a library validates a class's instances. None for a class without such decorators. */
+  checksOf(target: Class | undefined): ClassChecks | undefined;
   /** The properties with `@McpIgnore`, which hold even where the declared type is not this class. */
   ignoredOf(target: Class | undefined): ReadonlySet<string> | undefined;
 }
-
-export const storageOf = ({ libraries }: OpenCatalog): TransformerStorage | undefined =>
-  exported(libraries.transformerStorage, 'defaultMetadataStorage');
 
 /** The class of an instance. A plain object has none, whatever its own `constructor` key says. */
 export function classOfValue(value: object): Class | undefined {
@@ -40,25 +40,41 @@ export function put(target: Record<string, unknown>, key: string, value: unknown
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-export function createClassFacts(catalog: OpenCatalog): ClassFacts {
-  const storage = storageOf(catalog);
-  const rules = { input: new Map<Class, ClassRules | undefined>(), output: new Map<Class, ClassRules | undefined>() };
-  const ignored = new Map<Class, Set<string> | undefined>();
-  const readIgnored = (target: Class): Set<string> | undefined => {
-    const names = lineage(target).flatMap((each) => [...(ownRecord(each)?.members.keys() ?? [])]);
-    const found = names.filter((name) => memberRecord(target, name).ignore);
-    return found.length > 0 ? new Set(found) : undefined;
-  };
+function readIgnored(target: Class): Set<string> | undefined {
+  const names = lineage(target).flatMap((each) => [...(ownRecord(each)?.members.keys() ?? [])]);
+  const found = names.filter((name) => memberRecord(target, name).ignore);
+  return found.length > 0 ? new Set(found) : undefined;
+}
+
+/** Reads a fact of each class once. */
+function byClass<T>(read: (target: Class) => T | undefined): (target: Class | undefined) => T | undefined {
+  const known = new Map<Class, T | undefined>();
+  return (target) => target && (known.get(target) ?? remember(known, target, () => read(target)));
+}
+
+export function createClassFacts(catalog: OpenCatalog, options: ValueOptions = {}): ClassFacts {
+  const libraries = lazy(() => dtoHooksOf(catalog.libraries));
+  const rulesFor = (direction: Direction): ((target: Class | undefined) => ClassRules | undefined) =>
+    byClass((target) =>
+      libraries()
+        .map((hooks) => hooks.rulesOf?.(target, direction))
+        .find(Boolean),
+    );
+  const rules = { input: rulesFor('input'), output: rulesFor('output') };
   return {
     catalog,
     types: catalog.data.types,
+    options,
     classOf: (shape) => (shape.class === undefined ? undefined : catalog.classes[shape.class]),
-    rulesOf(target, direction) {
-      if (!target || !storage) return undefined;
-      return remember(rules[direction], target, () =>
-        isKnownToTransformer(storage, lineage(target)) ? readClassRules(storage, target, direction) : undefined,
-      );
-    },
-    ignoredOf: (target) => target && remember(ignored, target, () => readIgnored(target)),
+    rulesOf: (target, direction) => rules[direction](target),
+    checksOf: byClass((target) =>
+      libraries()
+        .map((hooks) => hooks.checksOf?.(target))
+        .find(Boolean),
+    ),
+    ignoredOf: byClass(readIgnored),
   };
 }
+
+export const storageOf = ({ libraries }: OpenCatalog): TransformerStorage | undefined =>
+  exported(libraries.transformerStorage, 'defaultMetadataStorage');

@@ -11,6 +11,7 @@ import { createPublisher } from './arguments/publisher.js';
 import { withSupplied } from './arguments/supply.js';
 import { andThen, once } from './awaitable.js';
 import type { CallContext } from '../api/context.js';
+import { createHostedMethods, type HostedMethods } from './hosted-methods.js';
 import { createInstances, type Instances } from './instances.js';
 import { lastValue } from './results/observable.js';
 import { createSerialiser } from './results/serialiser.js';
@@ -23,6 +24,7 @@ export type RegistryOptions = CallOptions & Pick<ServeOptions, 'limits' | 'auth'
 export interface CallEnvironment extends ResultEnvironment {
   options: RegistryOptions;
   instances: Instances;
+  hosted: HostedMethods;
   binder(entry: Entry): Awaitable<Bind>;
   publishArguments(entry: Entry): JsonSchema;
   recordOf(entry: Entry): MemberRecord;
@@ -39,7 +41,7 @@ export interface CallEnvironment extends ResultEnvironment {
 export const talks = (entry: Entry): boolean => entry.parameters.some(({ from }) => from === 'context');
 
 export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOptions): CallEnvironment {
-  const classFacts = createClassFacts(catalog);
+  const classFacts = createClassFacts(catalog, options);
   let opening: Promise<Target> | undefined;
   const open = async (): Promise<Target> => {
     const [{ openTarget }, { checkRoutesOptions }] = await Promise.all([
@@ -59,19 +61,32 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
     const record = memberRecord(catalog.classes[entry.class]!, entry.method, entry.static);
     return entry.kind === 'completion' ? record : withOverrides(record, entry.kind, entry.overrides);
   };
-  const callMethod = (entry: Entry, values: unknown[], context: CallContext): unknown =>
-    andThen(entry.static ? catalog.classes[entry.class]! : instanceFor(entry, context), (instance) => {
+  const routeCaller = once(async () => {
+    const { createRouteCaller } = await import('./routes/caller.js');
+    return createRouteCaller(catalog, options.routes, options.limits, {
+      open: application,
+      provider: providerOf(options.auth),
+      classFacts,
+    });
+  });
+  const hosted = createHostedMethods(catalog, options, { application, routeCaller });
+  const callMethod = (entry: Entry, values: unknown[], context: CallContext): unknown => {
+    const run = (instance: object): unknown => {
       const method = (instance as Record<string, unknown>)[entry.method];
       if (typeof method !== 'function') throw new TypeError(`The instance for ${entry.label} has no such method.`);
       const returned: unknown = Reflect.apply(method, instance, argumentList(entry.parameters, values, context));
       return andThen(returned, (value) => lastValue(value, context));
-    });
+    };
+    if (entry.static) return run(catalog.classes[entry.class]!);
+    return hosted.of(entry)?.(run, context) ?? andThen(instanceFor(entry, context), run);
+  };
   return {
     options,
     application,
     close: async () => (await opening?.catch(() => undefined))?.close(),
     classFacts,
     instances,
+    hosted,
     serialiser: createSerialiser(classFacts),
     textCopy: options.textCopy ?? true,
     binder: createBinder(classFacts),
@@ -79,13 +94,6 @@ export function createCallEnvironment(catalog: OpenCatalog, options: RegistryOpt
     recordOf,
     invoke: (entry, values, context) =>
       andThen(withSupplied(entry, recordOf, values, context), (all) => callMethod(entry, all, context)),
-    routeCaller: once(async () => {
-      const { createRouteCaller } = await import('./routes/caller.js');
-      return createRouteCaller(catalog, options.routes, options.limits, {
-        open: application,
-        provider: providerOf(options.auth),
-        classFacts,
-      });
-    }),
+    routeCaller,
   };
 }

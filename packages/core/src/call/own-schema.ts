@@ -4,7 +4,7 @@ import type { OpenCatalog, ToolEntry } from '../catalog/catalog.js';
 import { type Awaitable, isRecord, type JsonSchema } from '../api/json.js';
 import { loadCompiler } from '../schema/json-schema.js';
 import type { Direction } from '../schema/publish.js';
-import { isStandardSchema, jsonSchemaOf, type Parsed, parseStandard } from '../schema/standard.js';
+import { isStandardSchema, jsonSchemaOf, type Parsed, parseInput, parseStandard } from '../schema/standard.js';
 import { lazy, once } from './awaitable.js';
 
 /** A tool's own `input` or `output`. */
@@ -39,7 +39,8 @@ export function ownSchema(
   }
   if (isStandardSchema(schema)) {
     const json = lazy(() => guarded(() => jsonSchemaOf(schema, direction)));
-    return { isStandard: true, json, parser: () => (value) => parseStandard(schema, value), problem };
+    const parse = direction === 'input' ? parseInput : parseStandard;
+    return { isStandard: true, json, parser: () => (value) => parse(schema, value), problem };
   }
   const parser = once(async () => {
     const compile = await loadCompiler();

@@ -1,4 +1,5 @@
 import type { Class } from '../api/json.js';
+import { dtoHooksOf } from './dto-libraries.js';
 import type { Libraries } from './libraries.js';
 
 /** How one class leads to another that is not exported. */
@@ -8,27 +9,11 @@ export type Step =
   /** The property's `design:type`; or, with `type`, its `@Type` class (0) or a subtype of its discriminator. */
   | { property: string; type?: number };
 
-interface TypeMetadata {
-  typeFunction?(): unknown;
-  options?: { discriminator?: { subTypes?: { value: unknown }[] } };
-}
-
-interface TransformerStorage {
-  defaultMetadataStorage?: { findTypeMetadata(target: Class, property: string): TypeMetadata | undefined };
-}
-
-/** The class that `@Type` gives a property, and then its discriminator's subtypes. */
+/** The class that a decorator such as `@Type` gives a property, and then the subclasses that it may choose. */
 export function typeClasses(owner: Class, property: string, libraries: Libraries): unknown[] {
-  const storage = (libraries.transformerStorage as TransformerStorage | undefined)?.defaultMetadataStorage;
-  const metadata = storage?.findTypeMetadata(owner, property);
-  if (!metadata) return [];
-  const subtypes = metadata.options?.discriminator?.subTypes?.map(({ value }) => value) ?? [];
-  try {
-    return [metadata.typeFunction?.(), ...subtypes];
-  } catch {
-    // It chooses the class by the value, and there is none yet.
-    return [undefined, ...subtypes];
-  }
+  return dtoHooksOf(libraries).flatMap(
+    (hooks) => hooks.rulesOf?.(owner, 'input')?.property(property).type?.classes() ?? [],
+  );
 }
 
 function target(from: Class, step: Step, libraries: Libraries): unknown {

@@ -62,9 +62,15 @@ export interface Ref {
 }
 
 /** A type once the parsers have spoken. One shape serves one direction: a class has one for input, one for output. */
-export type Shape = Leaf | Ref | ListOf<Shape> | MapOf<Shape> | TupleOf<Shape> | UnionOf<Shape>;
+export type Shape = Ref | UnionOf<Shape> | ((Leaf | ListOf<Shape> | MapOf<Shape> | TupleOf<Shape>) & Parsed);
 
-export interface ObjectShape {
+/** The input of a class that stands for a Standard Schema. */
+export interface Parsed {
+  /** That class's place in the catalog's `classes`. A direct call gets what its schema makes of the value. */
+  parsedBy?: number;
+}
+
+export interface ObjectShape extends Parsed {
   kind: 'object';
   /** The type's name in the source. Two types may share one. */
   name?: string;
@@ -79,6 +85,8 @@ export interface ObjectShape {
   class?: number;
   /** The names of that class's constructor parameters. */
   construct?: string[];
+  /** It was read from a schema rather than a type, so its fields' `required` is exact. */
+  fromSchema?: true;
 }
 
 /** An argument, or a property of an object. It alone drives the published schema, validation and binding. */
@@ -92,16 +100,23 @@ export interface Field {
   /** Has an `undefined` member only in a result. */
   shape: Shape;
   required: boolean;
+  /** Only a validator makes it `required`. It is published as that, and its absence is the validator's to refuse. */
+  demanded?: true;
   /** In a result such as `Omit<User, 'id'>`, which is no class itself: the class gives this property a `@Transform`. */
   transformed?: true;
   /** In a result whose shape has no `class`: a class declares this property all the same. */
   ofClass?: true;
-  /** Its `schema` publishes rules of class-validator's, which take some text that the same keywords do not. */
+  /** Its `schema` restates a validator's rules, which take some text that the same keywords do not. */
   validated?: true;
+  /** Its `pattern` and `format` were written by a schema library, which alone can judge them. They are only published. */
+  approximate?: true;
   description?: string;
   /** What the parsers add to the shape's own schema: published, and enforced on input. `default` is here too. */
   schema?: JsonSchema & { default?: Json };
 }
+
+/** Whether a value without this field fails the check of its type. */
+export const mustBeGiven = ({ required, demanded }: Field): boolean => required && !demanded;
 
 /** The name of the shape of TypeScript's `object`, which no declaration can have. */
 export const ANY_OBJECT = 'object';

@@ -1,5 +1,5 @@
 import type { Problem } from '../api/errors/problem.js';
-import type { Class, Json } from '../api/json.js';
+import type { Class, Json, JsonSchema } from '../api/json.js';
 import type { Leaf, ListOf, MapOf, TupleOf, UnionOf } from '../catalog/shape.js';
 import type { DecoratorUse, Source } from '../api/parser.js';
 
@@ -37,6 +37,34 @@ export interface SourceObject {
   json?: SourceType;
   /** A library's value class, such as `Decimal`. It is sent as text, and its properties cannot build it. */
   opaque?: true;
+  /** The platform's `File` or `Blob`. */
+  file?: true;
+  /** The names of its class's static members, inherited ones too. */
+  staticNames?(): string[];
+  /** It was read from a schema, and not from the source. */
+  fromSchema?: true;
+  /** It is a part of a route's request. */
+  requested?: true;
+  /** What one tool's `args` say of its properties. */
+  argPaths?: ArgPath[];
+}
+
+/** A key of `args` that leads to a property. */
+export interface ArgPath {
+  key: string;
+  /** The names that are left to follow. */
+  steps: string[];
+  parser: string;
+  answers: [field: string, value: unknown][];
+  /** The keys of this tool that have led to a property so far. */
+  found: Set<string>;
+}
+
+/** What a schema says of a value besides its type. */
+export interface Stated {
+  keywords: JsonSchema;
+  /** A library wrote the schema, and may mean more by a pattern or a format than JSON Schema can say. */
+  approximate: boolean;
 }
 
 interface SourceValue extends Source {
@@ -47,6 +75,8 @@ interface SourceValue extends Source {
   optional: boolean;
   /** Its initialiser, if that is a constant. */
   default?: Json;
+  /** Where its type was read from a schema. */
+  stated?: Stated;
 }
 
 export interface SourceProperty extends SourceValue {
@@ -139,6 +169,8 @@ export interface SourceProjectOptions {
    * (compiled output, or the sources under another loader), and falls back on `source`.
    */
   run: 'source' | 'auto';
+  /** Keeps what the compiler says under node_modules/.cache, for the next start. */
+  cache?: boolean;
   /** Runs each file in place of the loader, for a test runner that keeps its own modules. */
   importFile?(this: void, file: string): Promise<Record<string, unknown>>;
 }

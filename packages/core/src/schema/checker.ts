@@ -1,10 +1,12 @@
 import { isRecord, type JsonSchema } from '../api/json.js';
-import type { Field, ObjectShape, TypeTable } from '../catalog/shape.js';
+import { type Field, mustBeGiven, type ObjectShape, type TypeTable } from '../catalog/shape.js';
 import type { SchemaCheck, SchemaCompiler } from './json-schema.js';
+import { leafType } from './leaves.js';
 import { splitKeywords } from './merge-keywords.js';
-import { type AnyShape, asRecord, type UnionMember, membersOf, partsOf } from './type-graph.js';
-import { asValidatorReads } from './validator-keywords.js';
-import { compilePattern, isBase64, isBigintText, isDateText, isUrlText } from './wire-forms.js';
+import { compilePattern, type Pattern } from './patterns.js';
+import { type AnyShape, asRecord, membersOf } from './type-graph.js';
+import { unionOf } from './union-member.js';
+import { asValidatorReads, withoutTextRules } from './validator-keywords.js';
 
 /** What one call has worked out already, by the union that asked and then by value. */
 export class Memo {
@@ -48,6 +50,7 @@ function rulesOf(field: Field, types: TypeTable): JsonSchema {
   // A Date's own check is the exact one, and takes a plain date too.
   const isDate = rules.format === 'date-time' && membersOf(field.shape, types).some(({ kind }) => kind === 'date');
   if (isDate) delete rules.format;
+  if (field.approximate) return withoutTextRules(rules);
   return field.validated ? asValidatorReads(rules) : rules;
 }
 
@@ -55,13 +58,11 @@ function rulesOf(field: Field, types: TypeTable): JsonSchema {
 export const hasRules = (field: Field, types: TypeTable): boolean =>
   field.schema !== undefined && Object.keys(rulesOf(field, types)).length > 0;
 
-export const isContainer = (shape: UnionMember): boolean => shape.kind === 'object' || partsOf(shape).length > 0;
-
 export function createChecker(types: TypeTable, isDeferred: (field: Field) => boolean = () => false): Checker {
   const tests = new Map<AnyShape | Field, Test>();
   const keywords = new Map<Field, SchemaCheck | undefined>();
   const fields = new Map<ObjectShape, Map<string, Field>>();
-  const patterns = new Map<string, RegExp>();
+  const patterns = new Map<string, Pattern>();
   let compile: SchemaCompiler | undefined;
 
   const fieldsOf: Checker['fieldsOf'] = (object) =>
@@ -92,8 +93,10 @@ export function createChecker(types: TypeTable, isDeferred: (field: Field) => bo
     });
 
   const planObject = (shape: ObjectShape): Test => {
-    const known = new Map(shape.fields.map((field) => [field.name, { fits: testField(field), field }]));
-    const required = shape.fields.filter((field) => field.required).length;
+    const known = new Map(
+      shape.fields.map((field) => [field.name, { fits: testField(field), counts: mustBeGiven(field) }]),
+    );
+    const required = shape.fields.filter(mustBeGiven).length;
     const rest = shape.rest && test(shape.rest);
     return (value, memo) => {
       if (!isRecord(value)) return false;
@@ -103,49 +106,23 @@ export function createChecker(types: TypeTable, isDeferred: (field: Field) => bo
         if (item === undefined) continue;
         const own = known.get(key);
         if (!(own ? own.fits(item, memo) : takesKey(shape, key) && rest!(item, memo))) return false;
-        if (own?.field.required) present++;
+        if (own?.counts) present++;
       }
       return present === required;
     };
   };
 
   const planUnion = (shape: AnyShape): Test => {
-    const members = membersOf(shape, types);
-    const each = members.map(test);
-    const any: Test = (value, memo) => each.some((fits) => fits(value, memo));
-    if (members.filter(isContainer).length < 2) return any;
-    return (value, memo) => memo.once(shape, value, () => any(value, memo));
+    const union = unionOf(shape, types);
+    const each = new Map(union.members.map((member) => [member, test(member)]));
+    const any: Test = (value, memo) => union.possible(value).some((member) => each.get(member)!(value, memo));
+    if (!union.isAmbiguous) return any;
+    return (value, memo) =>
+      typeof value === 'object' ? memo.once(shape, value, () => any(value, memo)) : any(value, memo);
   };
 
   const plan = (shape: AnyShape): Test => {
     switch (shape.kind) {
-      case 'any':
-        return () => true;
-      case 'null':
-      case 'undefined':
-        return (value) => value === null;
-      case 'string': {
-        const pattern = shape.pattern === undefined ? undefined : compilePattern(shape.pattern);
-        return pattern ? (value) => typeof value === 'string' && pattern.test(value) : (v) => typeof v === 'string';
-      }
-      case 'number':
-        return shape.integer ? Number.isInteger : Number.isFinite;
-      case 'boolean':
-        return (value) => typeof value === 'boolean';
-      case 'enum': {
-        const values = new Set<unknown>(shape.values);
-        return (value) => values.has(value);
-      }
-      case 'date':
-        return isDateText;
-      case 'bigint':
-        return isBigintText;
-      case 'bytes':
-        return isBase64;
-      case 'url':
-        return isUrlText;
-      case 'protocol':
-        return isRecord;
       case 'array':
       case 'set': {
         const fits = test(shape.items);
@@ -161,11 +138,13 @@ export function createChecker(types: TypeTable, isDeferred: (field: Field) => bo
           value.every((item, index) => (items[index] ?? rest)?.(item, memo));
       }
       case 'union':
-        return planUnion(shape);
+        return lazily(() => planUnion(shape));
       case 'object':
         return lazily(() => planObject(shape));
       case 'ref':
         return lazily(() => test(types[shape.id]!));
+      default:
+        return leafType(shape).test(shape);
     }
   };
 

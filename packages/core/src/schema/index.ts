@@ -1,6 +1,8 @@
 // What the bridge and `check` use of this folder.
-export type { Issue } from './issues.js';
+export { formatIssues, type Issue, MAX_ISSUES } from './issues.js';
 export { parseLosslessly } from './json-text.js';
+export { findLostDigits } from './lost-digits.js';
+export { CHECK_LIMIT_MS, isOutOfTime, mayBacktrack, OutOfTime, withinTimeLimit } from './pattern-time.js';
 export { followReference, fragmentKeys, pointerKeys, valueAt } from './pointer.js';
 export { toPortable } from './portable.js';
 export { repairerOf } from './repairer.js';

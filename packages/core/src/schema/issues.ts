@@ -1,34 +1,23 @@
-/** The way from the arguments to one value, innermost step first. The arguments themselves have none. */
-export type Path = { parent: Path; key: string | number } | undefined;
+import type { Issue, Path } from '../api/issue.js';
 
-/** One thing wrong with a value. `message` follows the path: `must be a number`. */
-export interface Issue {
-  path: Path;
-  message: string;
-}
+export type { Issue, Path };
 
 /** Enough for a model to correct itself, however large the value. */
 export const MAX_ISSUES = 50;
-
-export const step = (parent: Path, key: string | number): Path => ({ parent, key });
-
-export const pathOf = (keys: (string | number)[], from?: Path): Path => keys.reduce(step, from);
 
 export const shorten = (text: string, length = 60): string =>
   text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 export function formatPath(path: Path): string {
-  let text = '';
-  for (let at = path; at; at = at.parent) {
-    const { key } = at;
-    const isWord = typeof key === 'string' && /^[\p{L}_$*][\p{L}\d_$-]{0,59}$/u.test(key);
-    text = (isWord ? `.${key}` : `[${typeof key === 'number' ? key : JSON.stringify(shorten(key))}]`) + text;
-  }
-  return text.replace(/^\./, '');
+  const steps = path.map((key) => {
+    if (typeof key === 'number') return `[${key}]`;
+    return /^[\p{L}_$*][\p{L}\d_$-]{0,59}$/u.test(key) ? `.${key}` : `[${JSON.stringify(shorten(key))}]`;
+  });
+  return steps.join('').replace(/^\./, '');
 }
 
 export function formatIssue({ path, message }: Issue): string {
-  return path ? `${formatPath(path)}: ${message}` : message;
+  return path.length > 0 ? `${formatPath(path)}: ${message}` : message;
 }
 
 export function formatIssues(issues: Issue[]): string {

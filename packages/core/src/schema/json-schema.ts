@@ -1,10 +1,13 @@
-import type { Ajv2020, ErrorObject, Options } from 'ajv/dist/2020.js';
+import type { Ajv2020, ErrorObject, Options, ValidateFunction } from 'ajv/dist/2020.js';
 import { isRecord, type JsonSchema } from '../api/json.js';
-import { either, formatIssue, type Issue, MAX_ISSUES, type Path, pathOf, step } from './issues.js';
+import { either, formatIssue, type Issue, MAX_ISSUES, type Path } from './issues.js';
+import { compilePattern, limitPatterns } from './patterns.js';
+import { pointerKeys } from './pointer.js';
+import { addTextKeywords, sizesOf } from './text-keywords.js';
 import { addValidatorKeywords, WIDE } from './validator-keywords.js';
-import { compilePattern, isBase64 } from './wire-forms.js';
+import { holdsMoreThan } from './value-count.js';
 
-/** A compiled JSON Schema. */
+/** A compiled JSON Schema. Both functions may throw what `isOutOfTime` knows. */
 export interface SchemaCheck {
   test(value: unknown): boolean;
   issues(value: unknown, path?: Path): Issue[];
@@ -16,38 +19,46 @@ export type SchemaCompiler = (schema: JsonSchema) => SchemaCheck;
 /** Schemas made for one question would otherwise pile up, in our cache and in Ajv's. */
 const MAX_CACHED = 500;
 
+/** Ajv stops at the first error or at none, so a value with more parts than this is told only the first. */
+const MAX_VALUES_FOR_ALL_ERRORS = 5000;
+
 const OPTIONS: Options = {
   strict: false,
   strictNumbers: true,
-  allErrors: true,
   ownProperties: true,
   logger: false,
   meta: false,
   validateSchema: false,
   // Without it, 0.07 is no multiple of 0.01.
   multipleOfPrecision: 9,
-  code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: 'compilePattern' }) },
+  code: {
+    // Ajv tells patterns apart by their text.
+    regExp: Object.assign((pattern: string) => ({ ...compilePattern(pattern), toString: () => pattern }), {
+      code: 'compilePattern',
+    }),
+  },
 };
 
 const sortKeys = (_key: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** Ajv's own `uniqueItems` compares each pair. */
-const isUnique = (wanted: boolean, items: unknown[]): boolean =>
-  !wanted || new Set(items.map((item) => JSON.stringify(item, sortKeys))).size === items.length;
+function isUnique(wanted: boolean, items: unknown[]): boolean {
+  if (!wanted) return true;
+  const seen = new Set<unknown>();
+  return items.every((item) => {
+    const key = typeof item === 'number' ? item : JSON.stringify(item, typeof item === 'object' ? sortKeys : undefined);
+    return seen.size < seen.add(key).size;
+  });
+}
 
 function issueOf({ instancePath, keyword, params, message }: ErrorObject, from: Path): Issue {
-  const keys = instancePath.split('/').slice(1);
-  const unescape = (key: string): string => key.replaceAll('~1', '/').replaceAll('~0', '~');
-  const path = pathOf(
-    keys.map((key) => (/^\d{1,9}$/.test(key) ? Number(key) : unescape(key))),
-    from,
-  );
+  const path = [...from, ...pointerKeys(instancePath).map((key) => (/^\d{1,9}$/.test(key) ? Number(key) : key))];
   switch (keyword) {
     case 'required':
-      return { path: step(path, params.missingProperty as string), message: 'is required' };
+      return { path: [...path, params.missingProperty as string], message: 'is required' };
     case 'additionalProperties':
-      return { path: step(path, params.additionalProperty as string), message: 'is not a known key' };
+      return { path: [...path, params.additionalProperty as string], message: 'is not a known key' };
     case 'enum':
       return { path, message: `must be ${either((params.allowedValues as unknown[]).map((v) => JSON.stringify(v)))}` };
     case 'const':
@@ -67,35 +78,61 @@ async function createCompiler(): Promise<SchemaCompiler> {
   const addFormats = formats.default.default ?? formats.default;
   const Ajv = library.Ajv2020 ?? library.default.Ajv2020;
   const cache = new Map<string, SchemaCheck>();
-  let ajv: Ajv2020 | undefined;
-  const createAjv = (): Ajv2020 => {
-    const made = new Ajv(OPTIONS);
+  const validators = new Map<boolean, Ajv2020>();
+
+  const createAjv = (allErrors: boolean): Ajv2020 => {
+    const made = new Ajv({ ...OPTIONS, allErrors });
     addFormats(made, { keywords: false });
-    made.addFormat('byte', isBase64);
+    addTextKeywords(made);
     addValidatorKeywords(made);
     made.removeKeyword('uniqueItems');
     made.addKeyword({ keyword: 'uniqueItems', type: 'array', validate: isUnique, errors: false });
     return made;
   };
+
+  const compile = (schema: JsonSchema, allErrors: boolean): ValidateFunction => {
+    if (!validators.has(allErrors)) validators.set(allErrors, createAjv(allErrors));
+    // Without `removeSchema`, Ajv would confuse this schema with an earlier one of the same `$id`. And `$async` would
+    // make it answer with a promise, which is always truthy.
+    return validators
+      .get(allErrors)!
+      .removeSchema()
+      .compile({ ...schema, $async: undefined });
+  };
+
+  const createCheck = (schema: JsonSchema): SchemaCheck => {
+    const quick = compile(schema, false);
+    let thorough: ValidateFunction | undefined;
+    const issues: SchemaCheck['issues'] = (value, path = []) => {
+      if (quick(value)) return [];
+      const validate = holdsMoreThan(value, MAX_VALUES_FOR_ALL_ERRORS) ? quick : (thorough ??= compile(schema, true));
+      if (validate !== quick) validate(value);
+      return validate.errors!.slice(0, MAX_ISSUES + 1).map((error) => issueOf(error, path));
+    };
+    return {
+      test: (value) => limitPatterns(() => quick(value)),
+      issues: (value, path) => limitPatterns(() => issues(value, path)),
+    };
+  };
+
+  const withSizesFirst = (schema: JsonSchema): SchemaCheck => {
+    const [check, limits] = [createCheck(schema), sizesOf(schema)];
+    if (!limits) return check;
+    const sizes = createCheck(limits);
+    return {
+      test: (value) => sizes.test(value) && check.test(value),
+      issues: (value, path) => (sizes.test(value) ? check : sizes).issues(value, path),
+    };
+  };
+
   return (schema) => {
     const key = JSON.stringify(schema);
-    const known = cache.get(key);
-    if (known) return known;
-    if (cache.size >= MAX_CACHED) {
+    if (cache.size >= MAX_CACHED && !cache.has(key)) {
       cache.clear();
-      ajv = undefined;
+      validators.clear();
     }
-    // Ajv would confuse this schema with an earlier one of the same `$id`.
-    (ajv ??= createAjv()).removeSchema();
-    // `$async` would make Ajv answer with a promise, which is always truthy.
-    const validate = ajv.compile({ ...schema, $async: undefined });
-    const check: SchemaCheck = {
-      test: (value) => validate(value),
-      issues: (value, path) =>
-        validate(value) ? [] : validate.errors!.slice(0, MAX_ISSUES + 1).map((error) => issueOf(error, path)),
-    };
-    cache.set(key, check);
-    return check;
+    if (!cache.has(key)) cache.set(key, withSizesFirst(schema));
+    return cache.get(key)!;
   };
 }
 

@@ -28,8 +28,9 @@ function isLossless(text: string, maxDepth: number): boolean {
       lastString = text.slice(token.lastIndex, end);
       token.lastIndex = end + 1;
     } else if (found === ':') {
-      if (open.at(-1)!.has(lastString)) return false;
-      open.at(-1)!.add(lastString);
+      const key = lastString.includes('\\') ? (JSON.parse(`"${lastString}"`) as string) : lastString;
+      if (open.at(-1)!.has(key)) return false;
+      open.at(-1)!.add(key);
     } else if (found === '[' || found === '{') {
       if (open.push(new Set()) > maxDepth) return false;
     } else if (found === ']' || found === '}') open.pop();

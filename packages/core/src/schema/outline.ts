@@ -1,16 +1,8 @@
 import { isRecord, type JsonSchema } from '../api/json.js';
 import type { ObjectShape, Shape } from '../catalog/shape.js';
+import { followReference } from './pointer.js';
 
 const ANY: Shape = { kind: 'any' };
-
-/** What a local `$ref` points at. */
-export function follow(root: JsonSchema, reference: string): unknown {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  const keys = reference.split('/').slice(1);
-  return keys
-    .map((key) => decodeURIComponent(key).replaceAll('~1', '/').replaceAll('~0', '~'))
-    .reduce<unknown>((at, key) => (typeof at === 'object' && at ? (at as JsonSchema)[key] : undefined), root);
-}
 
 /** The types that a JSON Schema names, without its other rules: enough to repair a value, never to accept one. */
 export function outlineOf(root: JsonSchema): { shape: Shape; types: (Shape | ObjectShape)[] } {
@@ -46,7 +38,7 @@ export function outlineOf(root: JsonSchema): { shape: Shape; types: (Shape | Obj
   };
 
   const readKeywords = (schema: JsonSchema): Shape => {
-    if (typeof schema.$ref === 'string') return read(follow(root, schema.$ref));
+    if (typeof schema.$ref === 'string') return read(followReference(root, schema.$ref));
     const literals = 'const' in schema ? [schema.const] : schema.enum;
     if (Array.isArray(literals)) return union(literals.map(literal));
     const branches = schema.anyOf ?? schema.oneOf;

@@ -25,7 +25,8 @@ export function mayBacktrack(pattern: string): boolean {
 /** A pattern takes at worst about `length ** degree` steps over a text. `Infinity` where there is no such bound. */
 export function patternDegree(pattern: string): number {
   const bare = skeletonOf(pattern);
-  if (/\)[*+{]/.test(bare) || count(bare, /[(?]/g) > 12 || count(bare, /\|/g) > 30) return Infinity;
+  const refersBack = /\\[1-9k]/.test(pattern);
+  if (refersBack || /\)[*+{]/.test(bare) || count(bare, /[(?]/g) > 12 || count(bare, /\|/g) > 30) return Infinity;
   // One that is not anchored starts again at each character.
   return count(bare, REPEAT) + (bare.startsWith('^') && !bare.includes('|') ? 0 : 1);
 }

@@ -1,57 +1,22 @@
+import type { Direction } from '../api/dto-library.js';
 import type { JsonSchema } from '../api/json.js';
 import {
   ANY_OBJECT,
   type Field,
-  type Leaf,
   type ObjectShape,
   type Shape,
   type TupleOf,
   type TypeTable,
 } from '../catalog/shape.js';
 import { typesToDefine } from './definitions.js';
+import { leafType } from './leaves.js';
 import { splitKeywords, withKeywords } from './merge-keywords.js';
 import { type AnyShape, asRecord, type UnionMember, membersOf, partsOf } from './type-graph.js';
-import { BIGINT_PATTERN } from './wire-forms.js';
 
-export type Direction = 'input' | 'output';
+export type { Direction };
 
 /** Whether a property of a result may leave its type, as it does when a `@Transform` rewrites it. */
 export type IsOpen = (object: ObjectShape, field: Field) => boolean;
-
-function enumSchema({ values, names }: Extract<Leaf, { kind: 'enum' }>): JsonSchema {
-  const type = values.every(Number.isInteger) ? 'integer' : typeof values[0];
-  const legend = names && { description: values.map((value, index) => `${value} = ${names[index]}`).join(', ') };
-  return { type, enum: [...values], ...legend };
-}
-
-function leafSchema(shape: Leaf, direction: Direction): JsonSchema {
-  switch (shape.kind) {
-    case 'any':
-      return {};
-    case 'null':
-    case 'undefined':
-      return { type: 'null' };
-    case 'string':
-      return shape.pattern === undefined ? { type: 'string' } : { type: 'string', pattern: shape.pattern };
-    case 'number':
-      return { type: shape.integer ? 'integer' : 'number' };
-    case 'boolean':
-      return { type: 'boolean' };
-    case 'enum':
-      return enumSchema(shape);
-    case 'date':
-      return { type: 'string', format: 'date-time' };
-    case 'bigint':
-      return { type: 'string', pattern: BIGINT_PATTERN };
-    case 'bytes':
-      return { type: 'string', contentEncoding: 'base64' };
-    case 'url':
-      // A URL may hold characters that the `uri` format forbids, and a client would then refuse the whole result.
-      return direction === 'input' ? { type: 'string', format: 'uri' } : { type: 'string' };
-    case 'protocol':
-      return { type: 'object' };
-  }
-}
 
 function anyOf(schemas: JsonSchema[]): JsonSchema {
   const distinct = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
@@ -147,7 +112,7 @@ export function schemaOfShape(root: AnyShape, types: TypeTable, direction: Direc
         if (isInput || shape.name !== ANY_OBJECT) return object(shape);
         return { anyOf: [object(shape), { type: 'array', items: {} }] };
       default:
-        return leafSchema(shape, direction);
+        return leafType(shape).schema(shape, direction);
     }
   };
 

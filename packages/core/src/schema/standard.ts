@@ -1,8 +1,12 @@
 import type { StandardSchema } from '../api/decorators/options.js';
 import type { JsonSchema } from '../api/json.js';
-import { type Issue, pathOf } from './issues.js';
+import { type Issue, MAX_ISSUES } from './issues.js';
+import { loadCompiler } from './json-schema.js';
+import { patternDegree, withinTimeLimit } from './pattern-time.js';
 import { toPortable } from './portable.js';
 import type { Direction } from './publish.js';
+import { forEachSubschema, type Subschema } from './subschemas.js';
+import { holdsMoreThan } from './value-count.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
 import { isZod, parseZod } from './zod.js';
 
@@ -20,14 +24,62 @@ export function isStandardSchema(schema: StandardSchema | JsonSchema): schema is
   return '~standard' in schema && !Object.hasOwn(schema, '$schema');
 }
 
-export async function parseStandard(schema: StandardSchema, value: unknown): Promise<Parsed> {
-  const result = (await (isZod(schema)
-    ? parseZod(schema, value)
-    : schema['~standard'].validate(value))) as StandardResult;
+/** A library keeps an issue for each bad part, so a value with more parts is first held to the published schema. */
+const MAX_UNCHECKED_VALUES = 20_000;
+
+interface Published {
+  json?: JsonSchema;
+  /** The worst `patternDegree` of the patterns that its author wrote. */
+  degree: number;
+}
+
+const published = new WeakMap<StandardSchema, Published>();
+
+function worstDegree(schema: Subschema): number {
+  if (typeof schema === 'boolean') return 0;
+  // A pattern beside a format is the library's own.
+  const isOwn = typeof schema.pattern === 'string' && (!schema.format || schema.format === 'regex');
+  let worst = isOwn ? patternDegree(schema.pattern as string) : 0;
+  forEachSubschema(schema, (child) => void (worst = Math.max(worst, worstDegree(child))));
+  return worst;
+}
+
+function publishedInput(schema: StandardSchema): Published {
+  if (!published.has(schema)) {
+    try {
+      const json = jsonSchemaOf(schema, 'input');
+      published.set(schema, { json, degree: json ? worstDegree(json) : 0 });
+    } catch {
+      // The library cannot write this schema, so nothing is known of it.
+      published.set(schema, { degree: 0 });
+    }
+  }
+  return published.get(schema)!;
+}
+
+/** Parses what a caller sent, at a cost in step with its size. Throws what `isOutOfTime` knows. */
+export async function parseInput(schema: StandardSchema, json: unknown): Promise<Parsed> {
+  const { json: rules, degree } = publishedInput(schema);
+  if (rules && holdsMoreThan(json, MAX_UNCHECKED_VALUES)) {
+    const issues = (await loadCompiler())(rules).issues(json);
+    if (issues.length > 0) return { issues };
+  }
+  // A library runs its patterns before it first waits for anything.
+  return parseStandard(schema, json, degree > 1 ? withinTimeLimit : undefined);
+}
+
+export async function parseStandard(
+  schema: StandardSchema,
+  value: unknown,
+  run = <T>(work: () => T): T => work(),
+): Promise<Parsed> {
+  const result = (await run(() =>
+    isZod(schema) ? parseZod(schema, value) : schema['~standard'].validate(value),
+  )) as StandardResult;
   if (!result.issues) return { value: result.value };
-  const issues = result.issues.map(({ message, path = [] }) => {
+  const issues = result.issues.slice(0, MAX_ISSUES + 1).map(({ message, path = [] }) => {
     const keys = path.map((part) => (typeof part === 'object' ? part.key : part));
-    return { message, path: pathOf(keys.map((key) => (typeof key === 'number' ? key : String(key)))) };
+    return { message, path: keys.map((key) => (typeof key === 'number' ? key : String(key))) };
   });
   return { issues };
 }

@@ -73,3 +73,6 @@ export function membersOf(shape: AnyShape, types: TypeTable): UnionMember[] {
 }
 
 export type UnionMember = Exclude<AnyShape, { kind: 'ref' | 'union' }>;
+
+export const isContainer = (shape: UnionMember): boolean =>
+  shape.kind === 'object' || shape.kind === 'tuple' || partsOf(shape).length > 0;

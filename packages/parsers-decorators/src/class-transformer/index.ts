@@ -1,12 +1,6 @@
-import {
-  type DecoratorUse,
-  defineParser,
-  type JsonSchema,
-  type ParameterFacts,
-  type ParameterInfo,
-} from '@class2mcp/core';
+import { type DecoratorUse, type JsonSchema, type ParameterFacts, type ParameterInfo } from '@class2mcp/core';
 import type { InternalParameterInfo } from '@class2mcp/core/internal';
-import { readClassRules } from '@class2mcp/core/internal/describe';
+import { readClassRules, type RestatingParser } from '@class2mcp/core/internal/describe';
 import { storageOf } from './storage.js';
 
 interface Options {
@@ -28,9 +22,8 @@ function fromRegistry(parameter: ParameterInfo): ParameterFacts | undefined {
   if (!storage) return undefined;
   const { excluded, name, type } = readClassRules(storage, owner, direction).property(key);
   if (excluded) return { exposed: false };
-  // A function that takes the object picks a type for each value. On `any`, the value may be an array of that type too.
-  const named =
-    direction === 'input' && type?.typeFunction?.length === 0 ? (type.typeFunction as () => unknown)() : undefined;
+  // On `any`, the value may be an array of that type too.
+  const named = direction === 'input' ? type?.classes()[0] : undefined;
   const items = SCHEMA_OF_TYPE.get(named);
   const isUntypedList = items && JSON.stringify(parameter.schema.items) === '{}';
   return { name, schema: isUntypedList ? { items } : undefined };
@@ -57,7 +50,10 @@ function fromSource({ decorators, direction, class: holder }: InternalParameterI
 }
 
 /** Reads `@Expose({ name })`, `@Exclude` and `@Type`. Running transforms is not a parser's work. */
-export default defineParser({
+const parser: RestatingParser = {
+  restates: 'conversion',
   parseParameter: (parameter) =>
     parameter.kind === 'property' ? (fromRegistry(parameter) ?? fromSource(parameter)) : undefined,
-});
+};
+
+export default parser;

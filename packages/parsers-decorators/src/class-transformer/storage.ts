@@ -1,25 +1,19 @@
-import { createRequire } from 'node:module';
 import type { Class } from '@class2mcp/core';
-import { lineage } from '@class2mcp/core/internal';
-import { isKnownToTransformer, type TransformerStorage } from '@class2mcp/core/internal/describe';
+import { isKnownToTransformer, missingMember, type TransformerStorage } from '@class2mcp/core/internal/describe';
+import { loadedModules } from '../loaded-modules.js';
 
-const STORAGE_FILE = /[\\/]class-transformer[\\/]cjs[\\/]storage\.js$/;
+const STORAGE_FILE = /[\\/]class-transformer[\\/](cjs[\\/])?storage\.js$/;
 
 const found = new WeakMap<Class, TransformerStorage | undefined>();
 
-/** The registry that knows a class. Each copy of the library has its own, and the class's copy has run already. */
+/** The registry that knows a class, if it can be read. Each copy of the library has its own, and the class's has run. */
 export function storageOf(owner: Class): TransformerStorage | undefined {
   if (!found.has(owner)) {
-    const { cache } = createRequire(import.meta.url);
-    const storages = Object.keys(cache)
-      .filter((file) => STORAGE_FILE.test(file))
-      .flatMap(
-        (file) =>
-          (cache[file]!.exports as { defaultMetadataStorage?: TransformerStorage }).defaultMetadataStorage ?? [],
-      );
+    const modules = loadedModules(STORAGE_FILE) as { defaultMetadataStorage?: TransformerStorage }[];
+    const storages = modules.flatMap(({ defaultMetadataStorage }) => defaultMetadataStorage ?? []);
     found.set(
       owner,
-      storages.find((storage) => isKnownToTransformer(storage, lineage(owner))),
+      storages.find((storage) => !missingMember(storage) && isKnownToTransformer(storage, owner)),
     );
   }
   return found.get(owner);

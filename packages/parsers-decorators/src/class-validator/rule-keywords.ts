@@ -1,12 +1,11 @@
 import type { JsonSchema } from '@class2mcp/core';
-import { withKeywords } from '@class2mcp/core/internal/describe';
-import type { Rule } from './registry.js';
+import { type Rule, withKeywords } from '@class2mcp/core/internal/describe';
 import { isCount, STRING_RULES, type Translate } from './string-rules.js';
 
 const isScalar = (value: unknown): boolean =>
-  typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+  value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
 
-/** The library compares by identity, so only scalars can ever match. */
+/** The library compares by identity, so only scalars and `null` can ever match. */
 const scalars = (values: unknown): unknown[] => (Array.isArray(values) ? [...new Set(values.filter(isScalar))] : []);
 
 const oneOf: Translate = (values) => (scalars(values).length > 0 ? { enum: scalars(values) } : undefined);
@@ -73,7 +72,10 @@ export function itemsOf(schema: JsonSchema): JsonSchema {
   return { anyOf: membersOf(schema).flatMap(({ items }) => (items ? membersOf(items as JsonSchema) : [])) };
 }
 
-function translate({ name, args }: Rule, declared: JsonSchema): { type: string; keywords?: JsonSchema } | undefined {
+function translate(
+  { name = '', args }: Rule,
+  declared: JsonSchema,
+): { type: string; keywords?: JsonSchema } | undefined {
   const [about, keywords] = PARTIAL_RULES.get(name) ?? [];
   if (about) {
     const isDeclared = membersOf(declared).some(({ type }) => about.test(String(type)));
@@ -109,7 +111,10 @@ export function keywordsOf(rules: Rule[], declared: JsonSchema, keepsNull: boole
   const demanded = new Set(found.map(({ type }) => type).filter((type) => type !== 'any'));
   const keywords = found.reduce<JsonSchema>((schema, one) => withKeywords(schema, one.keywords), {});
   if (keepsNull && Array.isArray(keywords.enum) && membersOf(declared).some(({ type }) => type === 'null')) {
-    keywords.enum = [...keywords.enum, null];
+    keywords.enum = [...new Set([...keywords.enum, null])];
+  } else if (Array.isArray(keywords.enum) && !membersOf(declared).some(({ type }) => type === 'null' || !type)) {
+    // The type does not take the `null` that the rule lists.
+    keywords.enum = keywords.enum.filter((value) => value !== null);
   }
   return { ...narrowedType(demanded, declared, keepsNull), ...keywords };
 }

@@ -89,6 +89,11 @@ function isScalar(type: SourceType | undefined): boolean {
   return type?.kind === 'union' ? type.members.some(isScalar) : type?.kind === 'string' || type?.kind === 'number';
 }
 
+function* staticNamesOf(walk: Walk, symbol: CheckerSymbol): Task<string[]> {
+  const members = yield* (yield* walk.reader.checker.getTypeOfSymbol.gen(symbol)).getProperties.gen();
+  return members.map(({ name }) => name).filter((name) => name !== 'prototype');
+}
+
 /** An object with its name and class, for its properties to be added to. */
 export function emptyObject(
   walk: Walk,
@@ -97,7 +102,10 @@ export function emptyObject(
 ): SourceObject {
   const object: SourceObject = { kind: 'object', properties: [] };
   const classNode = symbol && symbol.flags & SymbolFlags.Class ? declarationsOf(symbol).find(isClassNode) : undefined;
-  if (classNode) object.class = walk.reader.classOf(classNode);
+  if (classNode) {
+    object.class = walk.reader.classOf(classNode);
+    object.staticNames = () => walk.complete(staticNamesOf(walk, symbol!));
+  }
   const name = object.class?.name ?? (alias ?? symbol)?.name;
   if (name && !name.startsWith('__')) object.name = name;
   return object;
@@ -118,7 +126,7 @@ export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefi
       readJson(walk, object, properties.get('toJSON'), trail),
     );
     if (!isLibrary) object.properties.push(...read);
-    else if (object.class && isScalar(object.json)) object.opaque = true;
+    else if (isScalar(object.json)) object.opaque = true;
   }
   walk.later(fill());
   return object;

@@ -7,6 +7,7 @@ import { decoratorsOf } from '../read/decorators.js';
 import { ownDoc } from '../read/docs.js';
 import { locationOf, nameOf, withLazy } from '../read/nodes.js';
 import type { Reader } from '../read/reader.js';
+import { withAliasDoc } from './alias-docs.js';
 
 /** The tags below `name`, with that much taken off their names. */
 function below(tags: ParamTag[], name: string): ParamTag[] {
@@ -75,7 +76,7 @@ export function describeParameters(
       {
         name,
         optional,
-        doc: withText(ownDoc(node), tags, name),
+        doc: withAliasDoc(reader, withText(ownDoc(node), tags, name), node.type, type),
         decorators: decoratorsOf(reader, node),
         location: locationOf(node),
       },

@@ -58,7 +58,23 @@ export function* patternOf(type: Type): Task<string> {
   }
   if (!type.isTemplateLiteralType()) return ANY_TEXT;
   const holes = yield* each(yield* type.getTypes.gen(), patternOf);
-  return type.texts.map((text, index) => escaped(text) + (holes[index] ?? '')).join('');
+  return type.texts.map((text, index) => escaped(text) + holeAt(index, holes, type.texts)).join('');
+}
+
+/**
+ * The compiler ends a hole at the first occurrence of the text that follows it. Where a later hole could take that
+ * text too, the pattern says so, since it would otherwise try every way to share a string between them.
+ */
+function holeAt(index: number, holes: string[], texts: readonly string[]): string {
+  const [hole = '', next = ''] = [holes[index], texts[index + 1]];
+  const isOpen = (pattern: string): boolean => /^\[.*\]\*$/.test(pattern);
+  // A last hole of any text is left out of the pattern.
+  const last = holes.at(-1) === ANY_TEXT && texts.at(-1) === '' ? holes.length - 1 : holes.length;
+  if (!isOpen(hole) || !holes.slice(index + 1, last).some(isOpen)) return hole;
+  if (next === '') return hole === holes[index + 1] ? '' : hole;
+  if (next.length > 1) return `(?:(?!${escaped(next)})${hole.slice(0, -1)})*`;
+  const others = hole === ANY_TEXT ? '' : hole.slice(2, -2);
+  return `[^${next.replace(/[\\\]^-]/, String.raw`\$&`)}${others}]*`;
 }
 
 /** None where every string matches. */

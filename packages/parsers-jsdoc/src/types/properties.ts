@@ -12,6 +12,7 @@ import {
   locationOf,
   visibilityOf,
 } from '../read/nodes.js';
+import { withAliasDoc } from './alias-docs.js';
 import { ANY, NEVER, type Trail, UNDEFINED, type Walk } from './walk.js';
 
 export interface Member {
@@ -50,7 +51,7 @@ export function propertyOf(
     name,
     type,
     optional: optional || Boolean(initializer),
-    doc: memberDoc(reader, declarations, name),
+    doc: withAliasDoc(reader, memberDoc(reader, declarations, name), main?.type, type),
     decorators: holder ? declarations.flatMap((node) => decoratorsOf(reader, node)) : [],
     location: main && locationOf(main),
   };

@@ -18,6 +18,8 @@ const PLATFORM_TYPES = new Map<string, SourceType>([
   ['BigInt', { kind: 'bigint' }],
   ['Object', { kind: 'object', name: 'object', properties: [], rest: ANY }],
   ['Function', unsupported('a function')],
+  ['File', { kind: 'object', name: 'File', properties: [], file: true }],
+  ['Blob', { kind: 'object', name: 'Blob', properties: [], file: true }],
 ]);
 
 /** Platform classes whose own properties are their data. */

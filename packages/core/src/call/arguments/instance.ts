@@ -1,22 +1,18 @@
+import type { PropertyRules, PropertyType } from '../../api/dto-library.js';
 import type { Class } from '../../api/json.js';
-import type { ObjectShape, Shape } from '../../catalog/shape.js';
-import { type Checker, Memo } from '../../schema/checker.js';
-import { formatPath, type Issue, type Path, step } from '../../schema/issues.js';
+import type { ObjectShape, Shape, TypeTable } from '../../catalog/shape.js';
+import type { Checker } from '../../schema/checker.js';
+import { formatPath, type Issue, MAX_ISSUES, type Path } from '../../schema/issues.js';
+import { isLeaf, leafType } from '../../schema/leaves.js';
+import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { ownValue } from '../../schema/union-member.js';
-import type { AnyShape } from '../../schema/type-graph.js';
+import { type ClassFacts, put } from '../class-facts.js';
 import { InvalidArguments } from '../registry.js';
-import { put, type ClassFacts } from '../class-facts.js';
-import type { PropertyRules } from '../../integrations/class-transformer/rules.js';
+import type { Hydration } from './hydration.js';
 import { transformJson } from './text-transform.js';
 
-/** The state of one call's hydration. */
-export class Hydration extends Memo {
-  /** For each instance, the keywords that a value broke both before and after its transform, given where it is. */
-  late: Map<object, ((path: Path) => Issue[])[]> | undefined;
-}
-
 /** Makes the real thing from JSON. What a `@Transform` has already made, it leaves alone. */
-export type Hydrate = (value: unknown, memo: Hydration) => unknown;
+export type Hydrate = (value: unknown, state: Hydration) => unknown;
 
 /** The class that `@Type` names for a property's objects. */
 export type ClassPicker = (value: Record<string, unknown>) => Class | undefined;
@@ -29,9 +25,9 @@ export interface Hydrator {
 }
 
 type Plain = Record<string, unknown>;
-type Fill = (value: unknown, holder: Plain, memo: Hydration) => unknown;
-type TypeMetadata = NonNullable<PropertyRules['type']>;
+type Fill = (value: unknown, holder: Plain, state: Hydration) => unknown;
 
+const ANY: Shape = { kind: 'any' };
 const CONVERSIONS = new Map<unknown, (value: string) => unknown>([
   [String, String],
   [Number, Number],
@@ -46,22 +42,19 @@ function convertLeaves(value: unknown, convert: (value: string) => unknown): unk
 }
 
 /** Hydration as `@Type` directs it. The decorator's function may look at the holder, so it is asked for each value. */
-function planTyped(hydrator: Hydrator, shape: Shape, key: string, type: TypeMetadata): Fill {
-  const discriminator = type.options?.discriminator;
+function planTyped(hydrator: Hydrator, shape: Shape, type: PropertyType): Fill {
   const plans = new Map<unknown, Hydrate | undefined>();
   const planFor = (named: unknown): Hydrate | undefined => {
     const base = typeof named === 'function' && named.prototype && !BUILT_IN.has(named) ? (named as Class) : undefined;
-    if (!base && !discriminator) return hydrator.plan(shape);
-    return hydrator.plan(shape, (value) => {
-      const tag = discriminator && ownValue(value, discriminator.property);
-      return discriminator?.subTypes.find(({ name }) => name === tag)?.value ?? base;
-    });
+    return base || type.subclassOf
+      ? hydrator.plan(shape, (value) => type.subclassOf?.(value) ?? base)
+      : hydrator.plan(shape);
   };
-  return (value, object, memo) => {
-    const named = type.typeFunction ? type.typeFunction({ newObject: {}, object, property: key }) : type.reflectedType;
+  return (value, object, state) => {
+    const named = type.named(object);
     if (!plans.has(named)) plans.set(named, planFor(named));
     const [hydrate, convert] = [plans.get(named), CONVERSIONS.get(named)];
-    const made = hydrate ? hydrate(value, memo) : value;
+    const made = hydrate ? hydrate(value, state) : value;
     return convert ? convertLeaves(made, convert) : made;
   };
 }
@@ -69,14 +62,14 @@ function planTyped(hydrator: Hydrator, shape: Shape, key: string, type: TypeMeta
 function planFill(hydrator: Hydrator, shape: Shape, key: string, rules: PropertyRules | undefined): Fill {
   const transform = rules?.transform;
   if (rules?.type) {
-    const typed = planTyped(hydrator, shape, key, rules.type);
-    return transform ? (value, holder, memo) => transform(typed(value, holder, memo), holder) : typed;
+    const typed = planTyped(hydrator, shape, rules.type);
+    return transform ? (value, holder, state) => transform(typed(value, holder, state), holder) : typed;
   }
   const hydrate = hydrator.plan(shape) ?? ((value: unknown) => value);
-  // With no `@Type`, class-transformer hands a transform the JSON itself, and such transforms are written for that.
+  // With no `@Type`, a transform is written for the JSON itself, which is what the application hands it.
   return transform
-    ? (value, holder, memo) => hydrate(transformJson(transform, value, holder, key), memo)
-    : (value, _holder, memo) => hydrate(value, memo);
+    ? (value, holder, state) => hydrate(transformJson(transform, value, holder, key), state)
+    : (value, _holder, state) => hydrate(value, state);
 }
 
 /** Whether assigning this key would hide a method or the class, or throw because it has only a getter. */
@@ -88,53 +81,74 @@ function isReserved(target: Class, key: string): boolean {
   return false;
 }
 
-/** Makes one object from checked JSON, as `plainToInstance` would, but with what the types know too. */
+/** Whether a shape's values are text that is made into something else, as a date's are, alone or in a list. */
+function isRevived(shape: AnyShape, types: TypeTable): boolean {
+  const members = membersOf(shape, types).flatMap((one) =>
+    one.kind === 'array' || one.kind === 'set' ? membersOf(one.items, types) : one,
+  );
+  return members.every(isLeaf) && members.some((one) => leafType(one).revive && one.kind !== 'undefined');
+}
+
+/** Makes one object from checked JSON, as the application would, but with what the types know too. */
 export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Class | undefined): Hydrate {
   const rules = hydrator.classFacts.rulesOf(target, 'input');
   const ignored = hydrator.classFacts.ignoredOf(target);
+  const checks = hydrator.classFacts.checksOf(target);
   const names = new Set(shape.fields.map((field) => field.name));
   const fields = shape.fields.flatMap((field) => {
     const { name, key = name, shape: type } = field;
     const own = rules?.property(key);
     if (own?.excluded || ignored?.has(key)) return [];
-    // class-transformer runs an exposed property's transform even when the key is absent.
+    // An exposed property's transform runs even when the key is absent.
     const always = Boolean(own?.transform) && rules!.exposed.includes(key);
     const deferred = hydrator.checker.keywordsNow(field) ? undefined : hydrator.checker.keywordsOf(field);
-    return [{ name, key, always, deferred, fill: planFill(hydrator, type, key, own) }];
+    const keepsText =
+      checks?.readsText(key) && !(own?.type && own.transform) && isRevived(type, hydrator.classFacts.types);
+    // Its transform is run apart, since the rules are about what that gives.
+    const prepare = keepsText ? planFill(hydrator, ANY, key, own?.transform && own) : undefined;
+    const fill = planFill(hydrator, type, key, prepare ? own && { ...own, transform: undefined } : own);
+    return [{ name, key, always, deferred, prepare, fill }];
   });
   const plainRest = shape.rest && planFill(hydrator, shape.rest, '', undefined);
   const construct = shape.construct ?? [];
   const readOnly = new Set(fields.map(({ key }) => key).filter((key) => target && isReserved(target, key)));
 
-  const fillRest = (value: Plain, made: Plain, memo: Hydration): void => {
+  // An instance may have a slot for each property, given or not.
+  const bytes = 32 + 16 * shape.fields.length;
+
+  const fillRest = (value: Plain, made: Plain, state: Hydration): void => {
     for (const [name, item] of Object.entries(value)) {
       if (names.has(name)) continue;
       if (target && isReserved(target, name)) {
-        const key = formatPath(step(undefined, name));
+        const key = formatPath([name]);
         throw new InvalidArguments(`Invalid arguments: the key ${key} is taken by the class that would hold it.`);
       }
       const key = rules?.exposed.find((exposed) => rules.property(exposed).name === name) ?? name;
       const own = rules?.property(key);
       if (own?.excluded || ignored?.has(key)) continue;
       const fill = own?.type || own?.transform ? planFill(hydrator, shape.rest!, key, own) : plainRest!;
-      put(made, key, fill(item, value, memo));
+      put(made, key, fill(item, value, state));
     }
   };
 
-  return (json, memo) => {
+  return (json, state) => {
+    state.spend(bytes);
     const value = json as Plain;
     const made: Plain = {};
+    let texts: Plain | undefined;
     let late: ((path: Path) => Issue[])[] | undefined;
-    for (const { name, key, always, deferred, fill } of fields) {
+    for (const { name, key, always, deferred, prepare, fill } of fields) {
       const given = ownValue(value, name);
       if (given === undefined && !always) continue;
-      const filled = fill(given, value, memo);
+      const text = prepare ? prepare(given, value, state) : given;
+      const filled = fill(text, value, state);
+      if (prepare && filled !== text) put((texts ??= {}), key, text);
       if (filled !== undefined || given !== undefined) put(made, key, filled);
       if (deferred && given !== undefined && filled !== undefined && !deferred.test(given) && !deferred.test(filled)) {
-        (late ??= []).push((path) => deferred.issues(given, step(path, name)));
+        (late ??= []).push((path) => deferred.issues(given, [...path, name]));
       }
     }
-    if (plainRest) fillRest(value, made, memo);
+    if (plainRest) fillRest(value, made, state);
     if (!target) return made;
     const instance = Reflect.construct(
       target,
@@ -145,7 +159,8 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
       if (readOnly.has(key) || (construct.includes(key) && instance[key] !== undefined)) continue;
       instance[key] = made[key];
     }
-    if (late) (memo.late ??= new Map()).set(instance, late);
+    if (late && (state.late ??= new Map()).size <= MAX_ISSUES) state.late.set(instance, late);
+    if (texts) (state.texts ??= new Map()).set(instance, texts);
     return instance;
   };
 }

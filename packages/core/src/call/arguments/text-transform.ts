@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PropertyRules } from '../../integrations/class-transformer/rules.js';
+import type { PropertyRules } from '../../api/dto-library.js';
 
 type Transform = NonNullable<PropertyRules['transform']>;
 

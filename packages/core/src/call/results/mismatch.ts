@@ -1,4 +1,5 @@
-import { formatPath, pathOf } from '../../schema/issues.js';
+import { formatPath } from '../../schema/issues.js';
+import { LimitExceeded } from '../../serve/limits/limits.js';
 import { UnsendableResult } from '../registry.js';
 
 /** Far below where `JSON.stringify` or a client's parser gives up. A circular value reaches it too. */
@@ -30,6 +31,8 @@ export class Mismatch {
 
 export const tooDeep = (): Mismatch => new Mismatch(`is circular, or more than ${MAX_RESULT_DEPTH} levels deep`, true);
 
+export const invalidDate = (): Mismatch => new Mismatch('is not a valid date');
+
 export function unsendable(reason: string, cause?: unknown): UnsendableResult {
   const message = `The method did run, but its result cannot be sent: ${reason}.`;
   return new UnsendableResult(message, cause === undefined ? undefined : { cause });
@@ -40,9 +43,9 @@ export function sending<T>(work: () => T): T {
   try {
     return work();
   } catch (thrown) {
-    if (thrown instanceof UnsendableResult) throw thrown;
+    if (thrown instanceof UnsendableResult || thrown instanceof LimitExceeded) throw thrown;
     if (!(thrown instanceof Mismatch)) throw unsendable('serialising it threw an error', thrown);
     const keys = thrown.isFinal ? thrown.keys.slice(0, 6) : thrown.keys;
-    throw unsendable(`${formatPath(pathOf(['result', ...keys]))} ${thrown.problem}`);
+    throw unsendable(`${formatPath(['result', ...keys])} ${thrown.problem}`);
   }
 }

@@ -1,8 +1,10 @@
+import type { ClassRules } from '../../api/dto-library.js';
 import { type Class, isRecord } from '../../api/json.js';
-import { toBase64 } from '../../schema/wire-forms.js';
+import { dateText, toBase64 } from '../../schema/wire-forms.js';
 import { classOfValue, put, type ClassFacts } from '../class-facts.js';
-import type { ClassRules } from '../../integrations/class-transformer/rules.js';
-import { MAX_RESULT_DEPTH, Mismatch, tooDeep } from './mismatch.js';
+import { invalidDate, MAX_RESULT_DEPTH, Mismatch, tooDeep } from './mismatch.js';
+import { standInFor } from './odd-values.js';
+import { Serialisation } from './serialisation.js';
 
 type Plain = Record<string, unknown>;
 
@@ -49,7 +51,7 @@ function convert(value: unknown, to: (value: unknown) => unknown): unknown {
 export function withType({ rules, original }: View, key: string, value: unknown, kinds?: Set<string>): unknown {
   const type = rules?.property(key).type;
   if (!type) return value;
-  const named = type.typeFunction?.({ newObject: {}, object: original, property: key }) ?? type.reflectedType;
+  const named = type.named(original);
   const scalar = SCALARS.get(named);
   if (scalar) return kinds?.has(scalar) === false ? value : convert(value, named as (value: unknown) => unknown);
   return typeof named === 'function' && named.prototype ? tag(value, named as Class) : value;
@@ -80,7 +82,7 @@ export const isWithheld = ({ rules, ignored }: View, key: string): boolean =>
 export function transformed({ data, original, rules }: View, key: string, value: unknown): unknown {
   const transform = rules?.property(key).transform;
   if (!transform || (data !== original && value !== original[key])) return value;
-  // class-transformer passes over a property that the object does not have, unless it is exposed.
+  // A property that the object does not have is passed over, unless it is exposed.
   return value !== undefined || Object.hasOwn(data, key) || (data === original && rules.exposed.includes(key))
     ? transform(value, original)
     : value;
@@ -105,45 +107,66 @@ export function entriesOf(view: View): [key: string, name: string, value: unknow
     });
 }
 
-export function dateText(date: Date): string {
-  const year = date.getUTCFullYear();
-  if (year >= 0 && year <= 9999) return date.toISOString();
-  throw new Mismatch('is not a valid date');
-}
-
-export function mapItems(items: Iterable<unknown>, send: (item: unknown, index: number) => unknown): unknown[] {
+export function mapItems(
+  items: Iterable<unknown>,
+  serialisation: Serialisation,
+  send: (item: unknown, index: number) => unknown,
+): unknown[] {
   const sent: unknown[] = [];
+  serialisation.spend(1);
   try {
-    for (const item of items) sent.push(send(item, sent.length) ?? null);
+    for (const item of items) {
+      serialisation.spend(1);
+      sent.push(send(item, sent.length) ?? null);
+    }
   } catch (thrown) {
     throw Mismatch.below(sent.length, thrown);
   }
   return sent;
 }
 
-/** Any value as JSON, keeping every property that its class does not withhold. `keepNative` spares dates and bigints. */
-export function toPlain(classFacts: ClassFacts, value: unknown, depth = 0, keepNative = false): unknown {
+/** `toPlain` as a part of a serialisation, which is that many levels deep. */
+export function sendPlain(
+  classFacts: ClassFacts,
+  value: unknown,
+  serialisation: Serialisation,
+  depth: number,
+  keepNative = false,
+): unknown {
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Mismatch(`is ${value}, which JSON cannot hold`);
-  if (typeof value === 'bigint') return keepNative ? value : value.toString();
-  if (typeof value === 'function' || typeof value === 'symbol') return undefined;
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value === 'bigint') return serialisation.scalar(keepNative ? value : value.toString());
+  if (typeof value === 'function' || typeof value === 'symbol' || value === undefined) return undefined;
+  if (typeof value !== 'object' || value === null) return serialisation.scalar(value);
   if (depth > MAX_RESULT_DEPTH) throw tooDeep();
-  if (value instanceof Date) return keepNative ? value : dateText(value);
-  if (value instanceof Uint8Array) return toBase64(value);
-  if (value instanceof Promise) throw new Mismatch('is a promise that was not awaited');
-  const data = hasToJson(value) ? value.toJSON('') : value;
-  const inner = (item: unknown): unknown => toPlain(classFacts, item, depth + 1, keepNative);
-  if (Array.isArray(data) || data instanceof Set) return mapItems(data, inner);
+  if (value instanceof Date) {
+    const date = keepNative ? value : dateText(value);
+    if (date === undefined) throw invalidDate();
+    return serialisation.scalar(date);
+  }
+  serialisation.checkRoom(value);
+  if (value instanceof Uint8Array) return serialisation.scalar(toBase64(value));
+  const object = standInFor(value);
+  const data = hasToJson(object) ? object.toJSON('') : object;
+  const inner = (item: unknown): unknown => sendPlain(classFacts, item, serialisation, depth + 1, keepNative);
+  if (Array.isArray(data) || data instanceof Set) return mapItems(data, serialisation, inner);
   if (typeof data !== 'object' || data === null || data instanceof Date) return inner(data);
   const plain: Plain = {};
-  for (const [, name, item] of entriesOf(viewOf(classFacts, value, data))) {
+  serialisation.spend(2);
+  for (const [, name, item] of entriesOf(viewOf(classFacts, object, data))) {
     try {
       const sent = inner(item);
-      if (sent !== undefined) put(plain, name, sent);
+      if (sent === undefined) continue;
+      serialisation.spend(name.length + 3);
+      put(plain, name, sent);
     } catch (thrown) {
       // The keys of an untyped object may be data themselves.
       throw Mismatch.below('*', thrown);
     }
   }
   return plain;
+}
+
+/** Any value as JSON, keeping every property that its class does not withhold. `keepNative` spares dates and bigints. */
+export function toPlain(classFacts: ClassFacts, value: unknown, keepNative = false): unknown {
+  return sendPlain(classFacts, value, new Serialisation(classFacts.options), 0, keepNative);
 }

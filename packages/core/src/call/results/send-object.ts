@@ -1,33 +1,25 @@
 import { isRecord } from '../../api/json.js';
 import { ANY_OBJECT, type Field, type ObjectShape, type TypeTable } from '../../catalog/shape.js';
-import type { Memo } from '../../schema/checker.js';
 import { kindOf } from '../../schema/issues.js';
+import { compilePattern } from '../../schema/patterns.js';
 import { isAlwaysSent } from '../../schema/publish.js';
 import { type AnyShape, membersOf } from '../../schema/type-graph.js';
-import { compilePattern } from '../../schema/wire-forms.js';
 import { put, type ClassFacts } from '../class-facts.js';
 import { Mismatch } from './mismatch.js';
+import { standInFor } from './odd-values.js';
 import {
   entriesOf,
   hasToJson,
   isSerialised,
   isWithheld,
   propertyOf,
-  toPlain,
+  sendPlain,
   transformed,
   type View,
   viewOf,
   withType,
 } from './plain.js';
-
-/** The state of one result's serialisation. */
-export interface Serialisation {
-  depth: number;
-  memo: Memo;
-}
-
-/** Gives a value as JSON of its shape, or throws a `Mismatch`. */
-export type Send = (value: unknown, serialisation: Serialisation) => unknown;
+import type { Send, Serialisation } from './serialisation.js';
 
 /** A `@Transform` may give a result's property any type, and often does. One on a string is taken to give a string. */
 export function isOpenField(classFacts: ClassFacts, object: ObjectShape, field: Field): boolean {
@@ -85,21 +77,22 @@ export function planObject(classFacts: ClassFacts, shape: ObjectShape, plan: (sh
     const keepsType = !field.isOpen || (value === found && data === original);
     value = withType(view, key, value, field.kinds);
     if (keepsType) return field.send(value, serialisation);
-    const { depth } = serialisation;
+    const takeBack = serialisation.mark();
     try {
       return field.send(value, serialisation);
     } catch (thrown) {
       if (!(thrown instanceof Mismatch) || thrown.isFinal) throw thrown;
-      serialisation.depth = depth;
-      return toPlain(classFacts, value, depth);
+      takeBack();
+      return sendPlain(classFacts, value, serialisation, serialisation.depth);
     }
   };
 
-  return (value, serialisation) => {
+  return (given, serialisation) => {
+    const value = rest && fields.length === 0 && isRecord(given) ? standInFor(given) : given;
     const data = hasToJson(value) ? value.toJSON('') : value;
     if (!isRecord(data) || data instanceof Set || data instanceof Promise) {
       const isList = Array.isArray(data) || data instanceof Set;
-      if (isList && shape.name === ANY_OBJECT) return toPlain(classFacts, data, serialisation.depth);
+      if (isList && shape.name === ANY_OBJECT) return sendPlain(classFacts, data, serialisation, serialisation.depth);
       throw new Mismatch(
         `is ${data instanceof Promise ? 'a promise' : kindOf(data instanceof Set ? [] : data)}, not an object`,
       );
@@ -107,18 +100,23 @@ export function planObject(classFacts: ClassFacts, shape: ObjectShape, plan: (sh
     const view = viewOf(classFacts, value as object, data, declared);
     const sent: Record<string, unknown> = {};
     let at = '';
+    serialisation.spend(2);
     try {
       for (const field of fields) {
         at = field.name;
         const item = sendField(field, view, serialisation);
-        if (item !== undefined) put(sent, at, item);
+        if (item === undefined) continue;
+        serialisation.spend(at.length + 3);
+        put(sent, at, item);
       }
       if (!rest) return sent;
       at = '*';
       for (const [key, name, item] of entriesOf(view)) {
         if (item === undefined || taken.has(key) || taken.has(name) || restKeys?.test(name) === false) continue;
         const made = declaredRules?.property(key).excluded ? undefined : rest(item, serialisation);
-        if (made !== undefined) put(sent, name, made);
+        if (made === undefined) continue;
+        serialisation.spend(name.length + 3);
+        put(sent, name, made);
       }
       return sent;
     } catch (thrown) {

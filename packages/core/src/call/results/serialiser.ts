@@ -1,52 +1,47 @@
 import type { Leaf } from '../../catalog/shape.js';
-import { isContainer, lazily, Memo, remember } from '../../schema/checker.js';
+import { lazily, remember } from '../../schema/checker.js';
 import { expected } from '../../schema/find-issues.js';
 import { kindOf } from '../../schema/issues.js';
-import { literalsOf } from '../../schema/union-member.js';
-import { type AnyShape, asRecord, type UnionMember, membersOf } from '../../schema/type-graph.js';
-import { compilePattern, isBigintText, isDateText, isUrlText, toBase64 } from '../../schema/wire-forms.js';
+import { isLeaf, leafType } from '../../schema/leaves.js';
+import { type AnyShape, asRecord, isContainer } from '../../schema/type-graph.js';
+import { unionOf, type View } from '../../schema/union-member.js';
+import { dateText } from '../../schema/wire-forms.js';
 import { classOfValue, type ClassFacts } from '../class-facts.js';
-import { MAX_RESULT_DEPTH, Mismatch, sending, tooDeep } from './mismatch.js';
-import { dateText, hasToJson, mapItems, propertyOf, toPlain } from './plain.js';
-import { planObject, type Send, type Serialisation } from './send-object.js';
+import { invalidDate, MAX_RESULT_DEPTH, Mismatch, sending, tooDeep } from './mismatch.js';
+import { hasToJson, mapItems, propertyOf, sendPlain } from './plain.js';
+import { planObject } from './send-object.js';
+import { type Send, Serialisation } from './serialisation.js';
 
-/** Gives a result as JSON of its shape. Throws `UnsendableResult`. */
+/** Gives a result as JSON of its shape. Throws `UnsendableResult`, or `LimitExceeded`. */
 export type Serialise = (value: unknown) => unknown;
 
-/** The JSON for a value of this type, or `undefined` for any other. A database driver may have made the text already. */
-function planLeaf(shape: Exclude<Leaf, { kind: 'any' | 'protocol' }>): (value: unknown) => unknown {
-  const keep = (fits: (value: unknown) => boolean) => (value: unknown) => (fits(value) ? value : undefined);
-  switch (shape.kind) {
-    case 'null':
-    case 'undefined':
-      return (value) => (value === null || value === undefined ? null : undefined);
-    case 'string': {
-      const pattern = shape.pattern === undefined ? undefined : compilePattern(shape.pattern);
-      return (value) => (typeof value === 'string' && pattern?.test(value) !== false ? value : undefined);
+/** The JSON for a value of one of these types, or for what its `toJSON` gives. `undefined` for any other. */
+function planLeaves(leaves: Leaf[]): Send {
+  const each = leaves.map((leaf) => {
+    const type = leafType(leaf);
+    const fits = type.test(leaf);
+    return type.send ?? ((value: unknown) => (fits(value) ? value : undefined));
+  });
+  const hasBytes = leaves.some(({ kind }) => kind === 'bytes');
+  const first = (value: unknown): unknown => {
+    for (const send of each) {
+      const sent = send(value);
+      if (sent !== undefined) return sent;
     }
-    case 'number':
-      return keep(shape.integer ? Number.isInteger : Number.isFinite);
-    case 'boolean':
-      return keep((value) => typeof value === 'boolean');
-    case 'enum':
-      return keep((value) => shape.values.includes(value as string));
-    case 'date':
-      return (value) => {
-        if (value instanceof Date) return dateText(value);
-        return isDateText(value) ? dateText(new Date(value.toUpperCase())) : undefined;
-      };
-    case 'bigint':
-      return (value) =>
-        typeof value === 'bigint' || Number.isSafeInteger(value) || isBigintText(value) ? String(value) : undefined;
-    case 'bytes':
-      return (value) => (value instanceof Uint8Array ? toBase64(value) : undefined);
-    case 'url':
-      return (value) => (value instanceof URL ? value.href : isUrlText(value) ? value : undefined);
-  }
+    return undefined;
+  };
+  const hasDate = leaves.some(({ kind }) => kind === 'date');
+  return (value, serialisation) => {
+    if (hasBytes) serialisation.checkRoom(value);
+    let sent = first(value);
+    if (sent === undefined && hasDate && value instanceof Date && !dateText(value)) throw invalidDate();
+    if (sent === undefined && each.length > 0 && hasToJson(value)) sent = first(value.toJSON(''));
+    return sent === undefined ? undefined : serialisation.scalar(sent);
+  };
 }
 
-/** These also take a string or number, which another member of a union would keep as it is. */
-const LENIENT = new Set(['date', 'bigint']);
+/** An instance of a member's class is that member, whatever properties it has. */
+const KINSHIP = { own: 2e6, inherited: 1e6 };
 
 const isList = (value: unknown): value is Iterable<unknown> => Array.isArray(value) || value instanceof Set;
 
@@ -65,62 +60,46 @@ export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => S
   const mismatch = (shape: AnyShape, value: unknown): Mismatch =>
     new Mismatch(`is ${kindOf(value)}, where its type says ${expected(shape, types)}`);
 
-  /** How well an object suits a member. The first that merely fits could be a smaller one, which would drop the rest. */
-  const planScore = (shape: UnionMember): ((value: object) => number) => {
-    if (shape.kind !== 'object') return (value) => (isList(value) === (shape.kind !== 'map') ? 0 : -Infinity);
-    const target = classFacts.classOf(shape);
-    const fields = shape.fields.map((field) => ({ key: field.key ?? field.name, literals: literalsOf(field, types) }));
-    return (value) => {
-      if (isList(value)) return -Infinity;
-      let score = target && value instanceof target ? (classOfValue(value) === target ? 2e6 : 1e6) : 0;
-      for (const { key, literals } of fields) {
-        const found = propertyOf(value as Record<string, unknown>, key);
-        if (found !== undefined) score += literals && !literals.includes(found) ? -1000 : 1;
-      }
-      return score;
-    };
-  };
+  const viewOf = (value: object): View => ({
+    property: ({ name, key = name }) => propertyOf(value as Record<string, unknown>, key),
+    kinship(member) {
+      const type = classFacts.classOf(member);
+      return type && value instanceof type ? KINSHIP[classOfValue(value) === type ? 'own' : 'inherited'] : 0;
+    },
+  });
 
   const planUnion = (shape: AnyShape): Send => {
-    const members = membersOf(shape, types);
-    if (members.some(({ kind }) => kind === 'any')) return plan({ kind: 'any' });
-    const isOpen = (member: UnionMember): boolean => isContainer(member) || member.kind === 'protocol';
-    const leaves = members
-      .filter((member) => !isOpen(member))
-      .toSorted((a, b) => Number(LENIENT.has(a.kind)) - Number(LENIENT.has(b.kind)))
-      .map((leaf) => planLeaf(leaf as Parameters<typeof planLeaf>[0]));
-    const containers = members.filter(isOpen).map((member) => ({ send: plan(member), score: planScore(member) }));
-    const tryEach = (value: object, serialisation: Serialisation): unknown => {
-      const { depth } = serialisation;
+    const union = unionOf(shape, types);
+    if (union.members.some(({ kind }) => kind === 'any')) return plan({ kind: 'any' });
+    const containers = union.members.filter((member) => isContainer(member) || member.kind === 'protocol');
+    const asLeaf = planLeaves(union.members.filter((member) => !containers.includes(member)).filter(isLeaf));
+    // The likeliest comes first, since one that merely fits could be smaller, and drop the rest. `toJSON` may give any.
+    const tryEach = (value: object, serialisation: Serialisation): { sent: unknown; bytes: number } | Mismatch => {
+      const [takeBack, before] = [serialisation.mark(), serialisation.bytes];
       let first: Mismatch | undefined;
-      const ranked = containers.map(({ send, score }) => ({ send, points: score(value) }));
-      for (const { send } of ranked.toSorted((a, b) => b.points - a.points || 0)) {
+      for (const member of new Set([...union.intended(value, viewOf(value)), ...containers])) {
         try {
-          return send(value, serialisation);
+          return { sent: plan(member)(value, serialisation), bytes: serialisation.bytes - before };
         } catch (thrown) {
           if (!(thrown instanceof Mismatch) || thrown.isFinal) throw thrown;
-          serialisation.depth = depth;
           first ??= thrown;
+        } finally {
+          takeBack();
         }
       }
-      return first;
+      return first!;
     };
-    const asLeaf = (value: unknown): unknown => {
-      for (const leaf of leaves) {
-        const sent = leaf(value);
-        if (sent !== undefined) return sent;
-      }
-      return undefined;
-    };
+    const only = containers.length === 1 ? plan(containers[0]!) : undefined;
     return (value, serialisation) => {
-      let sent = asLeaf(value);
-      if (sent === undefined && leaves.length > 0 && hasToJson(value)) sent = asLeaf(value.toJSON(''));
-      if (sent !== undefined) return sent;
+      const leaf = asLeaf(value, serialisation);
+      if (leaf !== undefined) return leaf;
       if (typeof value !== 'object' || value === null || containers.length === 0) throw mismatch(shape, value);
-      if (containers.length === 1) return containers[0]!.send(value, serialisation);
-      sent = serialisation.memo.once(shape, value, () => tryEach(value, serialisation));
-      if (sent instanceof Mismatch) throw sent.copy();
-      return sent;
+      if (only) return only(value, serialisation);
+      const outcome = serialisation.once(shape, value, () => tryEach(value, serialisation));
+      if (outcome instanceof Mismatch) throw outcome.copy();
+      // An object that is met again is made once, but written each time.
+      serialisation.spend(outcome.bytes);
+      return outcome.sent;
     };
   };
 
@@ -135,11 +114,13 @@ export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => S
     switch (shape.kind) {
       case 'any':
       case 'protocol':
-        return (value, serialisation) => toPlain(classFacts, value, serialisation.depth);
+        return (value, serialisation) => sendPlain(classFacts, value, serialisation, serialisation.depth);
       case 'array':
       case 'set': {
         const each = plan(shape.items);
-        return planList(shape, (items, serialisation) => mapItems(items, (item) => each(item, serialisation)));
+        return planList(shape, (items, serialisation) =>
+          mapItems(items, serialisation, (item) => each(item, serialisation)),
+        );
       }
       case 'tuple': {
         const [each, rest] = [shape.items.map(plan), shape.rest && plan(shape.rest)];
@@ -147,7 +128,7 @@ export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => S
           const items = [...list];
           while (items.length > shape.required && items.at(-1) === undefined) items.pop();
           if (items.length < shape.required || (!rest && items.length > each.length)) throw mismatch(shape, items);
-          return mapItems(items, (item, index) => (each[index] ?? rest!)(item, serialisation));
+          return mapItems(items, serialisation, (item, index) => (each[index] ?? rest!)(item, serialisation));
         });
       }
       case 'map':
@@ -159,10 +140,9 @@ export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => S
       case 'ref':
         return lazily(() => plan(types[shape.id]!));
       default: {
-        const leaf = planLeaf(shape);
-        return (value) => {
-          let sent = leaf(value);
-          if (sent === undefined && hasToJson(value)) sent = leaf(value.toJSON(''));
+        const send = planLeaves([shape]);
+        return (value, serialisation) => {
+          const sent = send(value, serialisation);
           if (sent === undefined) throw mismatch(shape, value);
           return sent;
         };
@@ -173,6 +153,6 @@ export function createSerialiser(classFacts: ClassFacts): (shape: AnyShape) => S
   const plan = (shape: AnyShape): Send => remember(plans, shape, () => build(shape));
   return (shape) => {
     const send = plan(shape);
-    return (value) => sending(() => send(value, { depth: 0, memo: new Memo() }));
+    return (value) => sending(() => send(value, new Serialisation(classFacts.options)));
   };
 }

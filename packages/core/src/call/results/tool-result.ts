@@ -13,9 +13,11 @@ import type { OwnSchema } from '../own-schema.js';
 import type { Era } from '../registry.js';
 import type { ClassFacts } from '../class-facts.js';
 import { bytesResult, declares, isBlock, isListOf, isToolResult, textResult } from './content.js';
+import { dropHiddenKeys } from './hidden-keys.js';
 import { sending, unsendable } from './mismatch.js';
 import { toPlain } from './plain.js';
 import { isOpenField } from './send-object.js';
+import { Serialisation } from './serialisation.js';
 import type { Serialise } from './serialiser.js';
 
 export interface ResultEnvironment {
@@ -60,7 +62,10 @@ function unstructured(
     schema: () => undefined,
     send(value, era) {
       if (value === undefined) return textResult(isNullable ? 'null' : DONE);
-      if (value instanceof Uint8Array) return bytesResult(value, entry.name, mimeType);
+      if (value instanceof Uint8Array) {
+        new Serialisation(classFacts.options).checkRoom(value);
+        return bytesResult(value, entry.name, mimeType);
+      }
       if (results.one && isToolResult(value)) return { ...plain(value), content: plain(value.content ?? []) };
       if (blocks.one && isBlock(value)) return { content: [plain(value)] };
       if (blocks.list && isListOf(value, isBlock)) return { content: plain(value) };
@@ -92,15 +97,20 @@ function refusedBySchema(issues: Issue[]): Error {
   return unsendable(`it does not match the output schema at ${paths.join(', ')}`);
 }
 
-function checked({ classFacts, textCopy }: ResultEnvironment, output: OwnSchema): ToolResults {
+function checked({ classFacts, textCopy }: ResultEnvironment, output: OwnSchema, declared: Shape): ToolResults {
   const plain = (value: unknown, keepNative = false): unknown =>
-    sending(() => toPlain(classFacts, value, 0, keepNative)) ?? null;
+    sending(() => toPlain(classFacts, value, keepNative)) ?? null;
+  const shown = (value: unknown, keepNative = false): unknown => {
+    const json = plain(value, keepNative);
+    dropHiddenKeys(classFacts, json, declared);
+    return json;
+  };
   return {
     schema: () => output.json(),
     async send(value, era) {
       const parse = await output.parser();
-      let parsed = await parse(plain(value));
-      if (parsed.issues && output.isStandard) parsed = await parse(value === undefined ? value : plain(value, true));
+      let parsed = await parse(shown(value));
+      if (parsed.issues && output.isStandard) parsed = await parse(value === undefined ? value : shown(value, true));
       if (parsed.issues) throw refusedBySchema(parsed.issues);
       const json = output.isStandard ? plain(parsed.value) : parsed.value;
       const schema = output.json();
@@ -143,7 +153,7 @@ export function planToolResults(
   output: OwnSchema | undefined,
 ): ToolResults {
   if (convert) return converted(environment, convert, output);
-  if (output) return checked(environment, output);
+  if (output) return checked(environment, output, entry.result);
   const { types } = environment.classFacts;
   const members = membersOf(entry.result, types);
   if (members.every(({ kind }) => kind === 'undefined'))

@@ -1,12 +1,12 @@
 import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { ToolEntry } from '../../catalog/catalog.js';
 import type { Parameter } from '../../catalog/parameter.js';
-import { dereference, type Field, type ObjectShape, type Shape } from '../../catalog/shape.js';
+import { dereference, type Field, mustBeGiven, type ObjectShape, type Shape } from '../../catalog/shape.js';
 import type { SourceType } from '../source.js';
 import type { Selected } from '../select/select.js';
 import type { ReadParameter, ReadSignature } from './signature.js';
 import { isOptional, type Obstacle } from '../types/obstacles.js';
-import type { Direction } from '../types/reading.js';
+import { admitsUndefined, type Direction } from '../types/reading.js';
 import type { Shapes } from '../types/shapes.js';
 
 const LEAVE_OUT = 'or leave the method out with @McpIgnore().';
@@ -44,18 +44,22 @@ function withheld({ source }: ReadParameter): Problem {
 }
 
 /** The parameters that the model supplies. An optional one that cannot travel is not among them. */
-function offeredOf({ route }: Selected, { parameters, result }: ReadSignature, shapes: Shapes): ReadParameter[] {
-  const problems: Problem[] = [];
+function offeredOf(
+  { route, record }: Selected,
+  { parameters, result, args }: ReadSignature,
+  shapes: Shapes,
+): ReadParameter[] {
+  const problems = args?.unknown() ?? [];
   const offered = parameters.filter((parameter) => {
-    const { value, source } = parameter;
+    const { value } = parameter;
     if (!value) return false;
     if (value.hidden && !isOptional(value) && !route) problems.push(withheld(parameter));
-    const obstacle = value.hidden ? undefined : obstacleIn(source.type, 'input', !!route, shapes);
+    const obstacle = value.hidden ? undefined : obstacleIn(value.source.type, 'input', !!route, shapes);
     const isExcused = obstacle?.code === 'unsupported-type' && isOptional(value);
     if (obstacle && !isExcused) problems.push(problemOf(obstacle, parameter));
     return !value.hidden && !obstacle;
   });
-  const inResult = result && !route && obstacleIn(result, 'output', false, shapes);
+  const inResult = result && !route && !record.mcpTool?.output && obstacleIn(result, 'output', false, shapes);
   if (inResult) problems.push(problemOf(inResult));
   if (problems.length > 0) throw new ProjectError(problems);
   return offered;
@@ -74,12 +78,25 @@ function bind(parameter: ReadParameter, field: Field, isAlone: boolean, shapes: 
   const object = dereference(field.shape, shapes.types);
   if (source.rest) return { from: 'argument', field, rest: true };
   if (object.kind !== 'object' || field.shape.kind !== 'ref' || named) return { from: 'argument', field };
-  const isOpen = field.required || object.fields.every(({ required }) => !required);
+  const isOpen = field.required || !object.fields.some(mustBeGiven);
   const isFlat = source.destructured || (isAlone && isOpen && (object.fields.length > 0 || !object.rest));
   if (!isFlat) return { from: 'argument', field };
   if (Object.keys(field.schema ?? {}).some((key) => OBJECT_RULES.test(key)))
     throw new ProjectError(flattenedRule(parameter));
-  return { from: 'flattened', object: field.shape, ...(!field.required && { optional: true }) };
+  if (field.required) return { from: 'flattened', object: field.shape };
+  const isDemanding = object.fields.some(({ demanded }) => demanded);
+  const loosened = isDemanding ? shapes.withoutDemands(object, 'The whole object may be left out.') : field.shape;
+  return { from: 'flattened', object: loosened, optional: true };
+}
+
+/** A parameter that the model does not supply. */
+function unoffered({ injected, source }: ReadParameter): Parameter {
+  if (injected !== 'caller') return { from: injected ?? 'nothing' };
+  return {
+    from: injected,
+    name: source.name,
+    ...((source.optional || admitsUndefined(source.type)) && { optional: true }),
+  };
 }
 
 /** With `input`, the first parameter that is not injected receives the parsed arguments. */
@@ -87,9 +104,12 @@ function aroundInput({ parameters }: ReadSignature, shapes: Shapes): Parameter[]
   const [taker, ...others] = parameters.filter(({ value }) => value);
   const starved = others.filter(({ value }) => !isOptional(value!));
   if (starved.length > 0) throw new ProjectError(starved.map(withheld));
-  const isTyped = taker && !taker.value!.hidden && !obstacleIn(taker.source.type, 'input', true, shapes);
-  const input: Parameter = { from: 'input', ...(isTyped && { shape: shapes.shape(taker.source.type, 'input') }) };
-  const bound = parameters.map((each): Parameter => (each === taker ? input : { from: each.injected ?? 'nothing' }));
+  const isTyped = taker && !taker.value!.hidden && !obstacleIn(taker.value!.source.type, 'input', true, shapes);
+  const input: Parameter = {
+    from: 'input',
+    ...(isTyped && { shape: shapes.shape(taker.value!.source.type, 'input') }),
+  };
+  const bound = parameters.map((each): Parameter => (each === taker ? input : unoffered(each)));
   return taker ? bound : [...bound, input];
 }
 
@@ -119,7 +139,7 @@ export function describeSignature(
   const fields = new Map(offered.map((parameter) => [parameter, shapes.field(parameter.value!, 'input')]));
   if (selected.route) {
     const described = [...fields].map(([parameter, field]) => ({ ...parameter, field }));
-    const { parameters, route } = selected.route.assemble(described, shapes.types);
+    const { parameters, route } = selected.route.assemble(described, shapes.types, shapes);
     const isKnown = signature.result && !obstacleIn(signature.result, 'output', true, shapes);
     const result = resultOf(isKnown ? signature : { parameters: [] }, shapes);
     return { parameters: hasInput ? [{ from: 'input' }] : parameters, result, route };
@@ -128,7 +148,7 @@ export function describeSignature(
     ? aroundInput(signature, shapes)
     : signature.parameters.map((parameter): Parameter => {
         const field = fields.get(parameter);
-        return field ? bind(parameter, field, fields.size === 1, shapes) : { from: parameter.injected ?? 'nothing' };
+        return field ? bind(parameter, field, fields.size === 1, shapes) : unoffered(parameter);
       });
   checkNames(parameters, shapes);
   return { parameters, result: resultOf(signature, shapes) };

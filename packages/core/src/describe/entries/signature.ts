@@ -1,6 +1,6 @@
 import type { McpArgOptions } from '../../api/decorators/options.js';
-import { didYouMean } from '../../api/errors/nearest.js';
 import { type Problem, ProjectError } from '../../api/errors/problem.js';
+import { supplierOf } from '../../call/arguments/supply.js';
 import { sayExposed } from '../plugins/chain.js';
 import type { SourceParameter, SourceType } from '../source.js';
 import type { ClassTable } from '../types/classes.js';
@@ -9,6 +9,9 @@ import type { SuppliedParameter } from '../routes/index.js';
 import type { Selected } from '../select/select.js';
 import type { TypeReader } from '../types/reader.js';
 import { alternatives, objectsIn, type ValueReading } from '../types/reading.js';
+import { misplacedSupply } from '../types/misplaced-supply.js';
+import type { Schema } from '../types/requested.js';
+import { readToolArgs, type ToolArgs } from './tool-args.js';
 import { asSent } from '../types/sent.js';
 import type { DescribeState } from '../state.js';
 
@@ -16,7 +19,7 @@ import type { DescribeState } from '../state.js';
 export interface ReadParameter extends SuppliedParameter {
   /** None for one that is injected. */
   value?: ValueReading;
-  injected?: 'context' | 'signal';
+  injected?: 'context' | 'signal' | 'caller';
   /** `@McpArg({ name })` keeps it nested. */
   named: boolean;
 }
@@ -26,6 +29,7 @@ export interface ReadSignature {
   parameters: ReadParameter[];
   /** None where the return type does not matter. */
   result?: SourceType;
+  args?: ToolArgs;
 }
 
 function injectedAs({ type }: SourceParameter): ReadParameter['injected'] {
@@ -43,15 +47,10 @@ function ownOptions({ record }: Selected, { source, index }: SuppliedParameter):
     : { ...(typeof listed === 'object' && listed), ...mcpArg };
 }
 
-function unknownArgs({ record }: Selected, parameters: SuppliedParameter[]): Problem[] {
-  const names = parameters.map(({ source }) => source.name);
-  return Object.keys(record.mcpTool?.args ?? {})
-    .filter((key) => !names.includes(key))
-    .map((key) => ({
-      code: 'unknown-parameter',
-      message: `"args" describes "${key}", which is not a parameter of the method.`,
-      fix: `${didYouMean(key, names)}Its parameters are ${names.join(', ') || 'none'}.`,
-    }));
+/** Whether the user has said of this very parameter that the model supplies it. A glob has not. */
+function isClaimed(selected: Selected, args: ToolArgs, { source, index }: SuppliedParameter): boolean {
+  const { mcpArg, toolParam } = selected.record.parameters?.[index ?? -1] ?? {};
+  return (mcpArg ?? toolParam) !== undefined || args.names(source.name);
 }
 
 /** A decorator that we do not know may stand for the caller's identity, which a model must not choose. */
@@ -95,21 +94,28 @@ export function readSignature(
   const signature = method.signature();
   const all = signature.parameters.map((source, index): SuppliedParameter => ({ source, index }));
   const supplied = route?.parameters() ?? all;
-  const problems = unknownArgs(selected, [...all, ...supplied]);
+  const args = readToolArgs(
+    selected,
+    [...all, ...supplied].map(({ source }) => source.name),
+  );
+  const isFromCaller = ({ source, index }: SuppliedParameter): boolean => !!supplierOf(record, source.name, index);
+  const problems = route && all.some(isFromCaller) ? [misplacedSupply('a route')] : [];
   const parameters = supplied.map((parameter): ReadParameter => {
     const { source, index } = parameter;
-    const own = ownOptions(selected, parameter);
-    const read: ReadParameter = { ...parameter, injected: injectedAs(source), named: !!own?.name };
-    if (read.injected) return read;
-    read.value = reader.ask(source, { kind: 'parameter', direction: 'input', index, owner, method: info }, label);
-    if (!route) problems.push(...unclaimed(read, !!own, !record.mcpTool?.input && kind !== 'completion'));
-    if (!read.value.hidden) wantType(selected, source.type, index, reader, classes);
+    const injected = isFromCaller(parameter) ? 'caller' : injectedAs(source);
+    const read: ReadParameter = { ...parameter, injected, named: !!ownOptions(selected, parameter)?.name };
+    if (injected) return read;
+    const place = { kind: 'parameter', direction: 'input', index, owner, method: info } as const;
+    read.value = reader.ask(source, place, label, route && { schema: (parameter as { schema?: Schema }).schema });
+    args.applyTo(read.value);
+    const needsName = !record.mcpTool?.input && kind !== 'completion';
+    if (!route) problems.push(...unclaimed(read, isClaimed(selected, args, parameter), needsName));
+    if (!read.value.hidden) wantType(selected, read.value.source.type, index, reader, classes);
     return read;
   });
   if (problems.length > 0) throw new ProjectError(problems);
-  const isReplaced =
-    (route && !routeResults) || kind === 'completion' || record.mcpTool?.convert || record.mcpTool?.output;
-  const result = isReplaced ? undefined : asSent(signature.result);
+  const isReplaced = (route && !routeResults) || kind === 'completion' || record.mcpTool?.convert;
+  const result = isReplaced || (route && record.mcpTool?.output) ? undefined : asSent(signature.result);
   if (result) wantType(selected, result, 'result', reader, classes);
-  return { parameters, result };
+  return { parameters, result, args };
 }

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { follow, type Step } from '../../catalog/class-path.js';
 import type { ClassEntry } from '../../catalog/catalog.js';
 import type { Class } from '../../api/json.js';
+import { DTO_LIBRARIES } from '../../catalog/dto-libraries.js';
 import type { Libraries } from '../../catalog/libraries.js';
 import type { Source } from '../../api/parser.js';
 import type { SourceClass } from '../source.js';
@@ -18,19 +19,19 @@ export interface Reached {
 }
 
 type Library = NonNullable<ClassEntry['uses']>[number];
-const RULE_LIBRARIES: Library[] = ['class-validator', 'class-transformer'];
+const RULE_LIBRARIES = DTO_LIBRARIES.map(({ id }) => id as Library);
 
 /** Finds the running class of each declaration, and numbers those that the catalog needs. */
 export class ClassTable {
   /** In the catalog's order. */
   readonly listed: Reached[] = [];
-  readonly #work: DescribeState;
+  readonly #state: DescribeState;
   readonly #reached = new Map<SourceClass, Reached | undefined>();
   readonly #places = new Map<Reached, number>();
   readonly #uses = new Map<SourceClass, Set<Library>>();
 
   constructor(state: DescribeState) {
-    this.#work = state;
+    this.#state = state;
   }
 
   get(declared: SourceClass | undefined): Reached | undefined {
@@ -53,7 +54,7 @@ export class ClassTable {
   async import(declared: SourceClass): Promise<void> {
     if (this.#reached.has(declared) || !declared.exportName) return;
     this.#reached.set(declared, undefined);
-    const target = await this.#work.source?.importClass(declared);
+    const target = await this.#state.source?.importClass(declared);
     if (target) this.add({ declared, target });
   }
 
@@ -90,7 +91,7 @@ export class ClassTable {
   /** The user's libraries, as far as the classes that have run so far have loaded them. */
   libraries(): Libraries {
     const [first] = this.#reached.keys();
-    const folders = [...(first?.file ? [dirname(first.file)] : []), this.#work.root];
+    const folders = [...(first?.file ? [dirname(first.file)] : []), this.#state.root];
     return findLibraries(folders, new Set([...this.#uses.values()].flatMap((uses) => [...uses])));
   }
 }

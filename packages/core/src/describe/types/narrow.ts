@@ -1,5 +1,6 @@
 import { isRecord, type JsonSchema, typeOfValue } from '../../api/json.js';
 import { dereference, type Shape, type TypeTable } from '../../catalog/shape.js';
+import { isLeaf, leafType } from '../../schema/leaves.js';
 import { subjectOf } from './keyword-fit.js';
 
 /** A shape under one more keyword. */
@@ -13,17 +14,17 @@ export function unionOf(members: Shape[]): Shape | undefined {
   return members.length > 1 ? { kind: 'union', members } : members[0];
 }
 
-function methodsOf(shape: Shape, types: TypeTable): Shape[] {
+function alternativesOf(shape: Shape, types: TypeTable): Shape[] {
   const found = dereference(shape, types);
   return found.kind === 'union' ? found.members : [shape];
 }
 
 function jsonType(member: Shape, types: TypeTable): string {
   const found = dereference(member, types);
-  if (found.kind === 'enum') return typeof found.values[0];
-  if (['date', 'bigint', 'bytes', 'url'].includes(found.kind)) return 'string';
-  if (found.kind === 'set' || found.kind === 'tuple') return 'array';
-  return found.kind === 'map' || found.kind === 'protocol' ? 'object' : found.kind;
+  if (!isLeaf(found)) return found.kind === 'object' || found.kind === 'map' ? 'object' : 'array';
+  if (found.kind === 'any' || found.kind === 'undefined') return found.kind;
+  const { type } = leafType(found).schema(found, 'input');
+  return type === 'integer' ? 'number' : (type as string);
 }
 
 function admits(member: Shape, value: unknown, types: TypeTable): boolean {
@@ -35,7 +36,7 @@ function admits(member: Shape, value: unknown, types: TypeTable): boolean {
 function subset(member: Extract<Shape, { kind: 'enum' }>, keep: (value: unknown) => boolean): Shape[] {
   const values = member.values.filter(keep);
   const names = member.names?.filter((_, index) => keep(member.values[index]));
-  return values.length > 0 ? [{ kind: 'enum', values, ...(names && { names }) }] : [];
+  return values.length > 0 ? [{ ...member, values, ...(names && { names }) }] : [];
 }
 
 function anyAs(type: string): Shape {
@@ -48,7 +49,7 @@ function toTypes(member: Shape, wanted: string[], types: TypeTable): Shape[] {
   if (member.kind === 'undefined' || wanted.includes(jsonType(member, types))) return [member];
   if (!wanted.includes('integer')) return [];
   if (member.kind === 'enum') return subset(member, Number.isInteger);
-  return member.kind === 'number' ? [{ kind: 'number', integer: true }] : [];
+  return member.kind === 'number' ? [{ ...member, integer: true }] : [];
 }
 
 function toValues(member: Shape, values: unknown[], types: TypeTable): Shape[] {
@@ -56,7 +57,7 @@ function toValues(member: Shape, values: unknown[], types: TypeTable): Shape[] {
   const admitted = values.filter((value) => admits(member, value, types));
   if (admitted.length === 0) return member.kind === 'undefined' ? [member] : [];
   const isLiteral = ['string', 'number', 'boolean'].includes(member.kind);
-  return [isLiteral ? { kind: 'enum', values: [...new Set(admitted)] as string[] } : member];
+  return [isLiteral && !('parsedBy' in member) ? { kind: 'enum', values: [...new Set(admitted)] as string[] } : member];
 }
 
 function rebuilt(shape: Shape, before: Shape[], after: Shape[]): Shape | undefined {
@@ -85,7 +86,7 @@ function typeKeywords(wanted: string[]): JsonSchema {
 
 /** Applies one keyword to a shape. Nothing if it contradicts the shape. */
 export function narrow(shape: Shape, keyword: string, value: unknown, types: TypeTable): Narrowed | undefined {
-  const members = methodsOf(shape, types);
+  const members = alternativesOf(shape, types);
   const whole = { [keyword]: value };
   const result = (after: Shape[], keywords: JsonSchema): Narrowed | undefined => {
     const narrowed = rebuilt(shape, members, after);

@@ -1,3 +1,4 @@
+import type { PropertyInfo } from '../../api/dto-library.js';
 import type { JsonSchema } from '../../api/json.js';
 import type { DecoratorUse, ParameterInfo } from '../../api/parser.js';
 import type { InternalParameterInfo } from '../plugins/own-records.js';
@@ -8,7 +9,8 @@ import type { Direction, ValueReading } from './reading.js';
 export type Place = Pick<
   InternalParameterInfo,
   'kind' | 'direction' | 'index' | 'owner' | 'method' | 'class' | 'record'
->;
+> &
+  Pick<PropertyInfo, 'ofInstance' | 'optional'>;
 
 type OwnSchema = (type: SourceType, direction: Direction) => JsonSchema;
 

@@ -2,6 +2,8 @@ import { typeClasses } from '../../catalog/class-path.js';
 import { lineage, memberRecord, ownRecord, type ValueRecord } from '../../api/decorators/records.js';
 import type { Class } from '../../api/json.js';
 import type { Libraries } from '../../catalog/libraries.js';
+import { DTO_LIBRARIES, dtoHooksOf } from '../../catalog/dto-libraries.js';
+import { INERT_PACKAGES } from '../../integrations/inert-packages.js';
 import { askOfParameter, sayExposed } from '../plugins/chain.js';
 import type { DecoratorUse } from '../../api/parser.js';
 import type { SourceClass, SourceObject, SourceProperty, SourceType } from '../source.js';
@@ -10,18 +12,21 @@ import { memberMarkProblems } from '../select/mark-options.js';
 import { isOurs, showsIgnore, sourceLineage } from '../select/marks.js';
 import { sourceOf } from '../select/select.js';
 import type { DescribeState } from '../state.js';
+import { FILE_TYPE } from '../routes/file-type.js';
+import { applyArgPaths, pathsThrough, withArgPaths } from './arg-paths.js';
+import { type ClassSchemas, classSchemas } from './class-schemas.js';
+import { misplacedSupply } from './misplaced-supply.js';
+import { askAsRequested, type Schema, withoutWire } from './requested.js';
+import { typeOfSchema } from './schema-type.js';
 import { createOwnSchemas } from './own-schema.js';
 import { parameterInfo, type Place } from './parameter-info.js';
 import * as reading from './reading.js';
 import type { Direction, ObjectReading, ValueReading } from './reading.js';
 
-/** Packages whose decorators neither check nor change a value. */
-const INERT =
-  /^(@nestjs\/(swagger|graphql|mongoose)|@?tsoa(\/.*)?|typeorm|type-graphql|@mikro-orm\/.*|sequelize-typescript)$/;
-
 function isRule(decorator: DecoratorUse, direction: Direction): boolean {
   if (decorator.name === 'McpIgnore' && isOurs(decorator)) return false;
-  return !INERT.test(decorator.from ?? '') && (direction === 'input' || decorator.from !== 'class-validator');
+  const library = DTO_LIBRARIES.find(({ id }) => id === decorator.from);
+  return library ? library.directions.includes(direction) : !INERT_PACKAGES.test(decorator.from ?? '');
 }
 
 function classesOf(object: SourceObject): SourceClass[] {
@@ -42,25 +47,36 @@ function propertyRecord(owner: Class, declared: SourceClass, name: string): Valu
 
 /** Asks the parsers of every property that the served methods reach, once for each type and direction. */
 export class TypeReader {
-  readonly #work: DescribeState;
+  readonly #state: DescribeState;
   readonly #classes: ClassTable;
   readonly #ownSchema = createOwnSchemas();
   readonly #readings = reading.byDirection(() => new Map<SourceObject, ObjectReading | undefined>());
   readonly #queue: [SourceObject, Direction][] = [];
+  readonly #schemas: ClassSchemas;
   #libraries: Libraries = {};
 
   constructor(state: DescribeState, classes: ClassTable) {
-    this.#work = state;
+    this.#state = state;
     this.#classes = classes;
+    this.#schemas = classSchemas(state.chains);
   }
 
   readonly readings: reading.Readings = (object, direction) => this.#readings[direction].get(object)!;
 
-  /** Asks the parsers of one parameter or property. */
-  ask(source: ValueReading['source'], place: Place, subject: string): ValueReading {
-    const info = parameterInfo(source, place, this.#ownSchema);
-    const answers = askOfParameter(this.#work.chains, info, subject);
-    return { source, answers, subject, hidden: showsIgnore(source) || sayExposed(answers, false).length > 0 };
+  /** Asks the parsers of one parameter or property. With `request`, its type becomes what a route is sent. */
+  ask(source: ValueReading['source'], place: Place, subject: string, request?: { schema?: Schema }): ValueReading {
+    const about = (asked: ValueReading['source']): ValueReading => {
+      const info = parameterInfo(asked, place, this.#ownSchema);
+      const answers = askOfParameter(this.#state.chains, info, subject);
+      return {
+        source: asked,
+        info,
+        answers,
+        subject,
+        hidden: showsIgnore(source) || sayExposed(answers, false).length > 0,
+      };
+    };
+    return request ? askAsRequested(source, request.schema, subject, about) : withoutWire(about(source));
   }
 
   /** Notes a type, for `readAll` to read. */
@@ -88,6 +104,12 @@ export class TypeReader {
     this.#queue.push([object, direction]);
   }
 
+  /** Looked for again until one that converts properties has been loaded. */
+  #rulesLibraries(): Libraries {
+    if (!dtoHooksOf(this.#libraries).some((hooks) => hooks.rulesOf)) this.#libraries = this.#classes.libraries();
+    return this.#libraries;
+  }
+
   /** Follows a property's metadata to the classes in its type that are not exported. */
   #reachThrough({ name: property, type }: SourceProperty, declaredIn: SourceClass | undefined): void {
     const from = this.#classes.get(declaredIn);
@@ -95,29 +117,50 @@ export class TypeReader {
     for (const { class: declared } of reading.objectsIn(type)) {
       if (!declared || declared.exportName || this.#classes.get(declared)) continue;
       this.#classes.try(declared, from, { property });
-      if (!this.#libraries.transformerStorage) this.#libraries = this.#classes.libraries();
-      for (const index of typeClasses(from.target, property, this.#libraries).keys()) {
-        this.#classes.try(declared, from, { property, type: index }, this.#libraries);
+      const libraries = this.#rulesLibraries();
+      for (const index of typeClasses(from.target, property, libraries).keys()) {
+        this.#classes.try(declared, from, { property, type: index }, libraries);
       }
     }
   }
 
+  /** What is taken in an object's place: a file argument, or the input of the schema that its class stands for. */
+  #readStandIn(object: SourceObject, result: ObjectReading): void {
+    const schema = result.reached && this.#schemas.of(result.reached.target);
+    result.standIn = object.file ? { type: FILE_TYPE } : schema && typeOfSchema(schema, object.name!);
+    result.isParsed = schema && !object.requested;
+    if (result.standIn) result.standIn.type = withArgPaths(result.standIn.type, object.argPaths ?? []);
+    else if (object.class && !result.reached && this.#schemas.mayHaveOne(object)) result.unreached = object.class.name;
+  }
+
+  #readProperty(object: SourceObject, property: SourceProperty, direction: Direction): ValueReading {
+    const declared = object.class ?? property.declaredIn;
+    const owner = this.#classes.get(declared)?.target;
+    const record = owner && propertyRecord(owner, declared!, property.name);
+    const optional = property.optional || reading.admitsUndefined(property.type);
+    const holder = { owner, record, class: declared && sourceOf(declared), ofInstance: !!object.class };
+    const subject = `${object.name ?? declared?.name ?? 'An object'}.${property.name}`;
+    const wrong = owner ? memberMarkProblems(owner, property.name) : [];
+    if (record?.mcpArg?.supply) wrong.push(misplacedSupply('a property'));
+    this.#state.problems.push(...wrong.map((problem) => ({ ...problem, subject, location: property.location })));
+    const value = this.ask(
+      property,
+      { kind: 'property', direction, optional, ...holder },
+      subject,
+      object.requested && {},
+    );
+    value.hidden ||= !!record?.ignore;
+    if (object.argPaths) applyArgPaths(value, pathsThrough(value, object.argPaths));
+    this.#reachThrough(property, declared);
+    return value;
+  }
+
   #read(object: SourceObject, direction: Direction): void {
     const result: ObjectReading = { values: [], reached: this.#classes.get(object.class) };
-    for (const property of reading.travelling(object, direction)) {
-      const declared = object.class ?? property.declaredIn;
-      const owner = this.#classes.get(declared)?.target;
-      const record = owner && propertyRecord(owner, declared!, property.name);
-      const place = { kind: 'property', direction, owner, record, class: declared && sourceOf(declared) } as const;
-      const subject = `${object.name ?? declared?.name ?? 'An object'}.${property.name}`;
-      const wrong = owner ? memberMarkProblems(owner, property.name) : [];
-      this.#work.problems.push(...wrong.map((problem) => ({ ...problem, subject, location: property.location })));
-      const value = this.ask(property, place, subject);
-      value.hidden ||= !!record?.ignore;
-      result.values.push(value);
-      this.#reachThrough(property, declared);
-    }
-    if (object.class) {
+    if (direction === 'input') this.#readStandIn(object, result);
+    const properties = result.standIn ? [] : reading.travelling(object, direction);
+    result.values = properties.map((property) => this.#readProperty(object, property, direction));
+    if (object.class && !result.standIn) {
       const sources = [...sourceLineage(object.class), ...object.properties];
       this.#classes.noteUses(object.class, sources);
       const hasRules = sources.some(({ decorators }) => decorators.some((each) => isRule(each, direction)));

@@ -1,13 +1,17 @@
+import type { Direction } from '../../api/dto-library.js';
+import type { ParameterInfo } from '../../api/parser.js';
 import type { Answers } from '../plugins/chain.js';
-import type { SourceObject, SourceParameter, SourceProperty, SourceType } from '../source.js';
+import type { SourceObject, SourceParameter, SourceProperty, SourceType, Stated } from '../source.js';
 import type { Reached } from './classes.js';
 
-export type Direction = 'input' | 'output';
+export type { Direction };
 
 /** A parameter or property, with what the parsers say of it. */
 export interface ValueReading {
   source: SourceParameter | SourceProperty;
   answers: Answers;
+  /** What they were given. */
+  info?: ParameterInfo;
   /** `Class.method`, or the name of the type that has the property. */
   subject: string;
   /** Never taken and never sent. */
@@ -19,6 +23,10 @@ export interface ObjectReading {
   reached?: Reached;
   /** The name of a class whose rules apply here, but which could not be reached. */
   unreached?: string;
+  /** The type that is taken in the object's place, as a schema's is for its class. It then has no `values`. */
+  standIn?: { type: SourceType; stated?: Stated };
+  /** Its class stands for a schema, which a direct call is parsed by. */
+  isParsed?: boolean;
 }
 
 export type Readings = (object: SourceObject, direction: Direction) => ObjectReading;
@@ -61,7 +69,8 @@ export function objectsIn(type: SourceType): SourceObject[] {
 }
 
 /** The objects directly inside an object, but for those in its hidden properties. */
-export function objectsBelow(object: SourceObject, { values }: ObjectReading): SourceObject[] {
+export function objectsBelow(object: SourceObject, { values, standIn }: ObjectReading): SourceObject[] {
+  if (standIn) return objectsIn(standIn.type);
   const types = values.filter(({ hidden }) => !hidden).map(({ source }) => source.type);
   return [...types, ...(object.rest ? [object.rest] : [])].flatMap(objectsIn);
 }

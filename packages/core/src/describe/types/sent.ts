@@ -1,8 +1,7 @@
-import type { SourceDecorator, SourceObject, SourceProperty, SourceType } from '../source.js';
+import { DTO_LIBRARIES } from '../../catalog/dto-libraries.js';
+import type { SourceObject, SourceProperty, SourceType } from '../source.js';
 import { showsIgnore } from '../select/marks.js';
-import { alternatives } from './reading.js';
-
-const made = new WeakMap<SourceType, SourceType>();
+import { objectMapper } from './map-objects.js';
 
 /** What `toJSON` returns, but still without the properties that the class itself never sends. */
 function jsonOf(object: SourceObject, json: SourceObject): SourceObject {
@@ -13,7 +12,9 @@ function jsonOf(object: SourceObject, json: SourceObject): SourceObject {
 }
 
 const showsExpose = ({ decorators }: SourceProperty): boolean =>
-  (decorators as SourceDecorator[]).some((use) => [use, ...(use.calls ?? [])].some(({ name }) => name === 'Expose'));
+  decorators
+    .flatMap((use) => [use, ...(use.calls ?? [])])
+    .some((use) => DTO_LIBRARIES.some((library) => library.sendsGetter?.(use)));
 
 function sentObject(object: SourceObject): SourceObject {
   let properties: SourceProperty[] | undefined;
@@ -21,7 +22,7 @@ function sentObject(object: SourceObject): SourceObject {
     const { name, optional, getter, declaredIn, doc, decorators, location } = property;
     return { name, optional, getter, declaredIn, doc, decorators, location, type: asSent(property.type) };
   };
-  // Only `toJSON` or class-transformer's `@Expose` makes a class send a getter.
+  // Only `toJSON` or a decorator such as `@Expose` makes a class send a getter.
   const isSent = (property: SourceProperty): boolean =>
     !object.class || !property.accessor || object.json !== undefined || showsExpose(property);
   // Lazy, since types refer to each other.
@@ -29,6 +30,7 @@ function sentObject(object: SourceObject): SourceObject {
     kind: 'object',
     name: object.name,
     class: object.class,
+    file: object.file,
     restKeys: object.restKeys,
     get rest() {
       return object.rest && asSent(object.rest);
@@ -39,27 +41,15 @@ function sentObject(object: SourceObject): SourceObject {
   };
 }
 
+const unfinished = new WeakSet<SourceObject>();
+
 /** A type as a result has it: at every depth, an object with a typed `toJSON` is what that returns. */
-export function asSent(type: SourceType): SourceType {
-  if (made.has(type)) return made.get(type)!;
-  const keep = <T extends SourceType>(sent: T): T => (made.set(type, sent), sent);
-  switch (type.kind) {
-    case 'object': {
-      const { json } = type;
-      const own = keep(sentObject(type));
-      if (!json || json === type || json.kind === 'any' || json.kind === 'unsupported') return own;
-      return keep(json.kind === 'object' ? sentObject(jsonOf(type, json)) : asSent(json));
-    }
-    case 'array':
-    case 'set':
-      return Object.assign(keep({ ...type }), { items: asSent(type.items) });
-    case 'map':
-      return Object.assign(keep({ ...type }), { values: asSent(type.values) });
-    case 'tuple':
-      return Object.assign(keep({ ...type }), { items: type.items.map(asSent), rest: type.rest && asSent(type.rest) });
-    case 'union':
-      return Object.assign(keep({ ...type }), { members: type.members.map(asSent).flatMap(alternatives) });
-    default:
-      return type;
-  }
-}
+export const asSent: (type: SourceType) => SourceType = objectMapper((object) => {
+  const { json } = object;
+  if (!json || json === object || json.kind === 'any' || json.kind === 'unsupported') return sentObject(object);
+  if (json.kind === 'object') return sentObject(jsonOf(object, json));
+  // A `toJSON` may give a list of such objects.
+  if (unfinished.has(object)) return sentObject(object);
+  unfinished.add(object);
+  return asSent(json);
+});

@@ -1,4 +1,6 @@
-import { isRecord } from '../../api/json.js';
+import type { ParameterInfo } from '../../api/parser.js';
+import { DTO_LIBRARIES } from '../../catalog/dto-libraries.js';
+import { membersOf } from '../../schema/type-graph.js';
 import type { Field, ObjectShape, Ref, Shape } from '../../catalog/shape.js';
 import type { Answers } from '../plugins/chain.js';
 import type { SourceObject, SourceProperty, SourceType } from '../source.js';
@@ -12,10 +14,7 @@ import { byDirection, type Direction, type Readings, type ValueReading } from '.
 function asEntityField(object: SourceObject, { declaredIn, decorators }: SourceProperty): Partial<Field> {
   if (object.class) return { required: false };
   if (!declaredIn) return {};
-  const isTransformed = decorators.some(
-    ({ name, from, args }) =>
-      name === 'Transform' && from === 'class-transformer' && !(isRecord(args[1]) && args[1].toClassOnly),
-  );
+  const isTransformed = decorators.some((use) => DTO_LIBRARIES.some((library) => library.transformsResult?.(use)));
   return { required: false, ...(isTransformed && { transformed: true }) };
 }
 
@@ -25,6 +24,8 @@ export class Shapes {
   readonly obstacles: Record<Direction, Obstacles>;
   /** Every answer behind each field. */
   readonly traces = new WeakMap<Field, Answers['fields']>();
+  /** What the parsers were given for each field. */
+  readonly infos = new WeakMap<Field, ParameterInfo>();
   readonly #readings: Readings;
   readonly #complaints: Complaints;
   readonly #place: (reached: Reached) => number;
@@ -47,6 +48,19 @@ export class Shapes {
     return this.#filled(this.#field(value, direction));
   }
 
+  /** A copy of an object in which no property is required only because a validator demands it. `why` is for `explain`. */
+  withoutDemands(object: ObjectShape, why: string): Ref {
+    const fields = object.fields.map((field): Field => {
+      if (!field.demanded) return field;
+      const copy = { ...field, required: false, demanded: undefined };
+      const trace = new Map(this.traces.get(field));
+      const [demand, ...others] = trace.get('required')!;
+      this.traces.set(copy, trace.set('required', [{ ...demand!, ignored: why }, ...others]));
+      return copy;
+    });
+    return this.#reserve({ ...object, fields });
+  }
+
   #filled<T>(made: T): T {
     for (const fill of this.#unfilled) fill();
     this.#unfilled.length = 0;
@@ -55,8 +69,17 @@ export class Shapes {
 
   #field(value: ValueReading, direction: Direction): Field {
     const typed = this.#shape(value.source.type, direction);
-    const { field, trace } = resolveField(value, typed, { direction, types: this.types, complaints: this.#complaints });
+    const { type } = value.source;
+    const stated =
+      value.source.stated ?? (type.kind === 'object' ? this.#readings(type, direction).standIn?.stated : undefined);
+    const stating = stated === value.source.stated ? value : { ...value, source: { ...value.source, stated } };
+    const { field, trace } = resolveField(stating, typed, {
+      direction,
+      types: this.types,
+      complaints: this.#complaints,
+    });
     this.traces.set(field, trace);
+    if (value.info) this.infos.set(field, value.info);
     return field;
   }
 
@@ -94,7 +117,16 @@ export class Shapes {
         return unionOf(members.map(inner)) ?? { kind: 'null' };
       }
       case 'object': {
+        const { standIn, isParsed, reached } = this.#readings(type, direction);
+        if (standIn) {
+          const taken = inner(standIn.type);
+          // A schema is read once for each class, so these shapes are that class's alone.
+          for (const member of isParsed ? membersOf(taken, this.types) : []) member.parsedBy = this.#place(reached!);
+          return taken;
+        }
         const shape: ObjectShape = { kind: 'object', ...(type.name && { name: type.name }), fields: [] };
+        if (type.fromSchema) shape.fromSchema = true;
+        if (isParsed) shape.parsedBy = this.#place(reached!);
         this.#unfilled.push(() => this.#fill(shape, type, direction));
         return this.#reserve(shape);
       }
@@ -103,7 +135,7 @@ export class Shapes {
       case 'unsupported':
         return { kind: 'any' };
       default:
-        return type;
+        return { ...type };
     }
   }
 

@@ -1,0 +1,33 @@
+import { getHeapStatistics } from 'node:v8';
+import type { Class } from '../../api/json.js';
+import { Memo } from '../../schema/checker.js';
+import type { Issue, Path } from '../../schema/issues.js';
+import { InvalidArguments } from '../registry.js';
+
+/** What any call may make without asking how large the heap is. */
+const FREE_BYTES = 2 ** 20;
+
+/** The part of the heap that one call's instances, dates and sets may take. */
+const HEAP_SHARE = 1 / 8;
+
+/** The state of one call's hydration. */
+export class Hydration extends Memo {
+  /** For each instance, the keywords that a value broke both before and after its transform, given where it is. */
+  late: Map<object, ((path: Path) => Issue[])[]> | undefined;
+  /** For each instance, the JSON of the properties whose rules are about that, and not about what was made of it. */
+  texts: Map<object, Record<string, unknown>> | undefined;
+  /** What the schema of each class that stands for one has made of each value. */
+  parsed: Map<Class, Map<unknown, unknown>> | undefined;
+  #spent = 0;
+  #most = FREE_BYTES;
+
+  /** Counts memory that is about to be taken. Three characters of JSON can stand for an instance of any size. */
+  spend(bytes: number): void {
+    if ((this.#spent += bytes) <= this.#most) return;
+    this.#most = getHeapStatistics().heap_size_limit * HEAP_SHARE;
+    if (this.#spent <= this.#most) return;
+    throw new InvalidArguments(
+      'Invalid arguments: they hold more objects than this server has room for. Send fewer in one call.',
+    );
+  }
+}
