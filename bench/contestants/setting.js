@@ -3,4 +3,7 @@ import { pathToFileURL } from 'node:url';
 
 export const port = process.argv[3] && Number(process.argv[3]);
 
+/** More options for `createMcpApp`. */
+export const options = JSON.parse(process.env.BENCH_OPTIONS ?? '{}');
+
 export const fromProject = async (file) => (await import(pathToFileURL(`${process.argv[2]}/${file}`).href)).default;

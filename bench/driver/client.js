@@ -16,26 +16,25 @@ const ENVELOPE = {
 function answerIn(text, type) {
   if (!type?.startsWith('text/event-stream')) return text ? JSON.parse(text) : undefined;
   const events = text.split('\n').filter((line) => line.startsWith('data: {'));
-  return events.map((line) => JSON.parse(line.slice('data: '.length))).find((message) => !message.method);
+  const messages = events.map((line) => JSON.parse(line.slice('data: '.length)));
+  return { ...messages.find(({ method }) => !method), notices: messages.filter(({ method }) => method) };
 }
 
-function overHttp({ port }, version) {
+function overHttp({ port }, version, token) {
   let pool;
   const common = {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
     'mcp-protocol-version': version,
+    ...(token && { authorization: `Bearer ${token}` }),
   };
-  const send = (message) =>
+  const post = (path, body, headers = { 'content-type': 'application/json' }) =>
     new Promise((resolve, reject) => {
-      const headers = { ...common };
-      if (version === MODERN) headers['mcp-method'] = message.method;
-      if (version === MODERN && message.params.name) headers['mcp-name'] = message.params.name;
       const chunks = [];
       let type;
       pool ??= new Pool(`http://127.0.0.1:${port}`);
       pool.dispatch(
-        { path: '/mcp', method: 'POST', headers, body: JSON.stringify(message) },
+        { path, method: 'POST', headers, body: JSON.stringify(body) },
         {
           onRequestStart() {},
           onResponseStart(_controller, _status, answered) {
@@ -48,11 +47,17 @@ function overHttp({ port }, version) {
         },
       );
     });
+  function send(message) {
+    const headers = { ...common };
+    if (version === MODERN) headers['mcp-method'] = message.method;
+    if (version === MODERN && message.params.name) headers['mcp-name'] = message.params.name;
+    return post('/mcp', message, headers);
+  }
   function rest() {
     void pool?.close();
     pool = undefined;
   }
-  return { send, rest };
+  return { send, post, rest };
 }
 
 function overStdio({ stdin, stdout }) {
@@ -72,12 +77,12 @@ function overStdio({ stdin, stdout }) {
 }
 
 /** `rest` drops the idle connections, which a server might otherwise close just as the next round uses them. */
-export async function connectTo(contestant, version, { handshake = version === LEGACY } = {}) {
-  const { send, rest } = contestant.port ? overHttp(contestant, version) : overStdio(contestant);
+export async function connectTo(contestant, version, { handshake = version === LEGACY, token } = {}) {
+  const { send, post, rest } = contestant.port ? overHttp(contestant, version, token) : overStdio(contestant);
   let lastId = 0;
   async function request(method, given) {
     const id = ++lastId;
-    const params = version === MODERN ? { ...given, _meta: ENVELOPE } : given;
+    const params = version === MODERN ? { ...given, _meta: given._meta ? { ...ENVELOPE, ...given._meta } : ENVELOPE } : given;
     const answer = await send({ jsonrpc: '2.0', id, method, params });
     assert.equal(answer?.id, id, `The answer is not for the request: ${JSON.stringify(answer?.error)}`);
     return answer;
@@ -87,5 +92,5 @@ export async function connectTo(contestant, version, { handshake = version === L
     assert.equal((await request('initialize', params)).result?.protocolVersion, version);
     await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
   }
-  return { request, rest };
+  return { request, post, rest };
 }

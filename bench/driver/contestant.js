@@ -28,13 +28,13 @@ async function listening(port) {
 export async function startContestant(
   name,
   project,
-  { transport, profile, file = fromBench('contestants', `${name}.js`) },
+  { transport, profile, options = {}, file = fromBench('contestants', `${name}.js`) },
 ) {
   const port = transport === 'http' ? await freePort() : undefined;
   const profiling = profile ? ['--cpu-prof', '--cpu-prof-interval=200', `--cpu-prof-name=${profile}.cpuprofile`] : [];
   const child = fork(file, port ? [project, String(port)] : [project], {
     cwd: fromBench('tmp'),
-    env: { ...process.env, NODE_ENV: 'production' },
+    env: { ...process.env, NODE_ENV: 'production', BENCH_OPTIONS: JSON.stringify(options) },
     execArgv: ['--require', fromBench('driver/probe.cjs'), ...profiling],
     stdio: ['pipe', port ? 'ignore' : 'pipe', 'pipe', 'ipc'],
   });

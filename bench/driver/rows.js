@@ -3,7 +3,7 @@ import { measureCommands } from './commands.js';
 import { measureInstall } from './install.js';
 import { measureServing, measureStart } from './serving.js';
 import { atMost, atMostTimes, OURS, shareUnder, timesLess } from './targets.js';
-import { checkedOrders, largeResults, lists, orders } from './work.js';
+import { checkedOrders, largeResults, lists, orders, plainOrders, reportedOrders, restOrders, routedOrders, silentOrders } from './work.js';
 
 const [SDK, NEST, FASTMCP, FLOOR, TSC] = ['SDK', 'mcp-nest', 'fastmcp', 'floor', 'tsc 5.9'];
 const [TEN_TOOLS, HUNDRED_METHODS, DISCOVERY] = ['class2mcp, 10 tools', 'class2mcp, 100 methods', 'plugin discovery'];
@@ -15,6 +15,15 @@ const besideTsc = (project) => [
 ];
 
 const overHttp = { measure: measureServing, transport: 'http', version: MODERN, work: orders };
+const PLAIN = 'a plain call';
+const besidePlain = (ours) => ({
+  ...overHttp,
+  extras: true,
+  entries: [
+    { label: OURS, server: OURS, tools: 10, ...ours },
+    { label: PLAIN, server: OURS, tools: 10, work: plainOrders },
+  ],
+});
 const overStdio = { ...overHttp, transport: 'stdio', entries: servers(100, OURS, SDK), targets: [timesLess(1, [SDK])] };
 const start = {
   measure: measureStart,
@@ -52,6 +61,36 @@ export const ROWS = [
     version: LEGACY,
     entries: servers(100, OURS, FASTMCP, NEST, SDK),
     targets: [timesLess(2, [FASTMCP])],
+  },
+  {
+    ...besidePlain({ work: silentOrders }),
+    id: 'context',
+    title: 'A call over HTTP whose tool takes `McpContext` and says nothing',
+    targets: [atMostTimes(1.3, PLAIN)],
+  },
+  {
+    ...besidePlain({ work: reportedOrders }),
+    id: 'progress',
+    title: 'A call over HTTP that reports progress once',
+    targets: [atMostTimes(2.5, PLAIN)],
+  },
+  {
+    ...besidePlain({ work: plainOrders, signsIn: true }),
+    id: 'auth',
+    title: 'A call over HTTP with `auth`, and an RS256 token that is used again',
+    targets: [],
+  },
+  {
+    ...overHttp,
+    id: 'route',
+    title: 'A call through a Nest route, and the same request over REST',
+    extras: true,
+    controller: true,
+    entries: [
+      { label: OURS, server: 'class2mcp-nest', tools: 10, work: routedOrders },
+      { label: 'REST', server: 'class2mcp-nest', tools: 10, work: restOrders },
+    ],
+    targets: [],
   },
   { ...overStdio, id: 'stdio', title: '`tools/call`, stdio' },
   { ...overStdio, id: 'stdio-2025', title: '`tools/call`, stdio, 2025-11-25', version: LEGACY },

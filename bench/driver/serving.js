@@ -2,14 +2,16 @@ import { bundle } from '../project/bundle.js';
 import { builtProject } from '../project/generate.js';
 import { connectTo, MODERN } from './client.js';
 import { startContestant } from './contestant.js';
+import { startIssuer } from './issuer.js';
 import { interleave, megabytes } from './rounds.js';
+import { OURS } from './targets.js';
 import { checkRefusals, lists } from './work.js';
 
 /** Keeps `inFlight` operations going for that long, and resolves to how many were done. */
-async function load(entrant, { work, inFlight = 16 }, milliseconds) {
+async function load(entrant, { inFlight = 16 }, milliseconds) {
   const [first, end] = [entrant.done, performance.now() + milliseconds];
   const caller = async () => {
-    do await work.run(entrant.client, entrant.done++, entrant.tools);
+    do await entrant.work.run(entrant.client, entrant.done++, entrant.tools);
     while (performance.now() < end);
   };
   await Promise.all(Array.from({ length: inFlight }, caller));
@@ -23,13 +25,17 @@ async function warmUp(entrant, row, milliseconds) {
   while ((await used()) < end) await load(entrant, row, 200);
 }
 
-async function enter({ label, server, tools }, row, effort) {
-  const { transport, version, extras, work } = row;
-  const profile = effort.profile && server === 'class2mcp' && `${row.id}-${tools}`;
-  const contestant = await startContestant(server, builtProject({ tools, extras }), { transport, profile });
-  const client = await connectTo(contestant, version, server === 'floor' ? { handshake: false } : {});
+const projectOf = (tools, { extras, controller }) => builtProject({ tools, extras, controller });
+
+async function enter({ label, server, tools, work: own, signsIn }, row, effort) {
+  const { transport, version } = row;
+  const work = own ?? row.work;
+  const profile = effort.profile && server.startsWith(OURS) && `${row.id}-${label.replaceAll(/\W+/g, '-')}`;
+  const { auth, token } = signsIn ? await startIssuer() : {};
+  const contestant = await startContestant(server, projectOf(tools, row), { transport, profile, options: { auth } });
+  const client = await connectTo(contestant, version, server === 'floor' ? { handshake: false } : { token });
   if (server !== 'floor') await checkRefusals(client, work);
-  const entrant = { label, tools, contestant, client, done: 0 };
+  const entrant = { label, tools, work, contestant, client, done: 0 };
   await warmUp(entrant, row, effort.warmUpMs);
   client.rest();
   return entrant;
@@ -37,7 +43,7 @@ async function enter({ label, server, tools }, row, effort) {
 
 /** The CPU time of one operation, in servers that are warm. */
 export async function measureServing(row, effort) {
-  for (const { tools } of row.entries) builtProject({ tools, extras: row.extras });
+  for (const { tools } of row.entries) projectOf(tools, row);
   const entrants = await Promise.all(row.entries.map((entry) => enter(entry, row, effort)));
   const figures = await interleave(entrants, effort.rounds, async (entrant) => {
     // Opens the connections, and refills the processor's caches after the others' turns.

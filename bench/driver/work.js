@@ -26,17 +26,22 @@ const WRONG_TYPES = [
 ];
 const BROKEN_RULES = [{ quantity: 0 }, { items: [] }, { address: { city: 'Leeds', postcode: 'L' } }];
 
-async function call(client, name, args) {
-  const { result, error } = await client.request('tools/call', { name, arguments: args });
+async function call(client, name, args, _meta) {
+  const { result, error, notices = [] } = await client.request('tools/call', { name, arguments: args, _meta });
   if (!result || result.isError) assert.fail(`${name} failed: ${JSON.stringify(error ?? result)}`);
+  assert.equal(notices.length, _meta ? 1 : 0);
   return result;
 }
 
-async function placeOrder(client, name, prefix, n) {
+function receiptOf(prefix, { customer, quantity, speed, items, address }) {
+  const id = `${prefix}-${customer}-${address.postcode}`;
+  return JSON.stringify({ id, total: quantity * items.length, express: speed === 'express' });
+}
+
+async function placeOrder(client, name, prefix, n, _meta) {
   const args = order(n);
-  const { content, structuredContent } = await call(client, name, args);
-  const id = `${prefix}-${args.customer}-${args.address.postcode}`;
-  const receipt = JSON.stringify({ id, total: args.quantity * args.items.length, express: args.speed === 'express' });
+  const { content, structuredContent } = await call(client, name, args, _meta);
+  const receipt = receiptOf(prefix, args);
   assert.equal(JSON.stringify(structuredContent), receipt);
   assert.equal(JSON.stringify(JSON.parse(content[0].text)), receipt);
 }
@@ -53,6 +58,22 @@ export const orders = {
 export const checkedOrders = {
   run: (client, n) => placeOrder(client, 'place_checked_order', 'checked', n),
   refused: wrongOrders('place_checked_order', [...WRONG_TYPES, ...BROKEN_RULES]),
+};
+
+const ordersOf = (kind, _meta) => ({
+  run: (client, n) => placeOrder(client, `place_${kind}_order`, kind, n, _meta),
+  refused: wrongOrders(`place_${kind}_order`, WRONG_TYPES),
+});
+
+export const [plainOrders, silentOrders, routedOrders] = ['plain', 'silent', 'routed'].map((kind) => ordersOf(kind));
+export const reportedOrders = ordersOf('reported', { progressToken: 1 });
+
+/** The request that `routedOrders` stands for, sent to the application itself. */
+export const restOrders = {
+  async run(client, n) {
+    assert.equal(JSON.stringify(await client.post('/orders', order(n))), receiptOf('routed', order(n)));
+  },
+  refused: [],
 };
 
 const receipts = Array.from({ length: RECEIPTS }, (_, n) => ({ id: `receipt-${n}`, total: n, express: n % 3 === 0 }));

@@ -40,7 +40,7 @@ ${numbers.map(types).join('')}
 export class Warehouse${numbers[0]}Service {${numbers.map(method).join('')}}
 `;
 
-export const EXTRA_SERVICE = `import { McpTool } from '@class2mcp/core';
+export const EXTRA_SERVICE = `import { McpContext, McpTool } from '@class2mcp/core';
 import { Type } from 'class-transformer';
 import { ArrayMinSize, IsIn, IsInt, IsString, Length, Max, Min, ValidateNested } from 'class-validator';
 
@@ -63,13 +63,44 @@ export interface Receipt {
   express: boolean;
 }
 
+export interface Order {
+  customer: string;
+  quantity: number;
+  speed: 'economy' | 'standard' | 'express';
+  items: string[];
+  address: { city: string; postcode: string };
+}
+
+export function receiptOf(prefix: string, { customer, quantity, speed, items, address }: Order): Receipt {
+  return { id: \`\${prefix}-\${customer}-\${address.postcode}\`, total: quantity * items.length, express: speed === 'express' };
+}
+
 export class ExtraService {
   private readonly receipts: Receipt[] = [];
 
+  /** Places an order. */
+  @McpTool({ name: 'place_plain_order' })
+  async plain(order: Order): Promise<Receipt> {
+    return receiptOf('plain', order);
+  }
+
+  /** Places an order for whoever is calling. */
+  @McpTool({ name: 'place_silent_order' })
+  async silent(order: Order, context: McpContext): Promise<Receipt> {
+    return receiptOf(context.auth?.clientId ?? 'silent', order);
+  }
+
+  /** Places an order, and reports its progress once. */
+  @McpTool({ name: 'place_reported_order' })
+  async reported(order: Order, context: McpContext): Promise<Receipt> {
+    await context.progress(1, 2);
+    return receiptOf('reported', order);
+  }
+
   /** Places an order whose fields have rules. */
   @McpTool({ name: 'place_checked_order' })
-  async place({ customer, quantity, speed, items, address }: OrderDto): Promise<Receipt> {
-    return { id: \`checked-\${customer}-\${address.postcode}\`, total: quantity * items.length, express: speed === 'express' };
+  async place(order: OrderDto): Promise<Receipt> {
+    return receiptOf('checked', order);
   }
 
   /** Returns the first receipts. */
@@ -79,4 +110,22 @@ export class ExtraService {
     return { receipts: this.receipts.slice(0, count) };
   }
 }
+`;
+
+export const CONTROLLER = `import { McpTool } from '@class2mcp/core';
+import { Body, Controller, Module, Post } from '@nestjs/common';
+import { type Order, type Receipt, receiptOf } from './extra.service.js';
+
+@Controller('orders')
+export class OrdersController {
+  /** Places an order. */
+  @McpTool({ name: 'place_routed_order' })
+  @Post()
+  place(@Body() order: Order): Receipt {
+    return receiptOf('routed', order);
+  }
+}
+
+@Module({ controllers: [OrdersController] })
+export class OrdersModule {}
 `;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CLI, fromBench, TSC } from '../driver/paths.js';
-import { EXTRA_SERVICE, serviceSource } from './class2mcp-sources.js';
+import { CONTROLLER, EXTRA_SERVICE, serviceSource } from './class2mcp-sources.js';
 import { EXTRA_TOOLS, indexSource, toolsSource } from './peer-sources.js';
 
 const TOOLS_PER_FILE = 5;
@@ -25,7 +25,7 @@ const TSCONFIG = {
   include: ['src'],
 };
 
-function filesOf({ tools, extras, dependencies = 0 }) {
+function filesOf({ tools, extras, controller, dependencies = 0 }) {
   const groups = Array.from({ length: tools / TOOLS_PER_FILE }, (_, file) =>
     Array.from({ length: TOOLS_PER_FILE }, (_, place) => file * TOOLS_PER_FILE + place),
   );
@@ -35,6 +35,7 @@ function filesOf({ tools, extras, dependencies = 0 }) {
     services.push(['src/extra.service.ts', EXTRA_SERVICE]);
     peers.push(['extra.js', EXTRA_TOOLS]);
   }
+  if (controller) services.push(['src/orders.controller.ts', CONTROLLER]);
   const names = Array.from({ length: dependencies }, (_, n) => `library-${n}`);
   const manifest = {
     name: 'orders',
@@ -69,7 +70,7 @@ const built = new Map();
 
 /** As `sourceProject`, then `class2mcp build` and `tsc`: once a run, so that it is never stale. */
 export function builtProject(options) {
-  const name = `built-${options.tools}${options.extras ? '-extras' : ''}`;
+  const name = `built-${options.tools}${options.extras ? '-extras' : ''}${options.controller ? '-controller' : ''}`;
   if (!built.has(name)) {
     const cwd = write(name, options);
     execFileSync(process.execPath, [CLI, 'build', 'src', '--out', 'src/catalog.ts'], { cwd, stdio: 'pipe' });
