@@ -82,7 +82,8 @@ export async function connectTo(contestant, version, { handshake = version === L
   let lastId = 0;
   async function request(method, given) {
     const id = ++lastId;
-    const params = version === MODERN ? { ...given, _meta: given._meta ? { ...ENVELOPE, ...given._meta } : ENVELOPE } : given;
+    const params =
+      version === MODERN ? { ...given, _meta: given._meta ? { ...ENVELOPE, ...given._meta } : ENVELOPE } : given;
     const answer = await send({ jsonrpc: '2.0', id, method, params });
     assert.equal(answer?.id, id, `The answer is not for the request: ${JSON.stringify(answer?.error)}`);
     return answer;

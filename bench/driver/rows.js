@@ -3,7 +3,17 @@ import { measureCommands } from './commands.js';
 import { measureInstall } from './install.js';
 import { measureServing, measureStart } from './serving.js';
 import { atMost, atMostTimes, OURS, shareUnder, timesLess } from './targets.js';
-import { checkedOrders, largeResults, lists, orders, plainOrders, reportedOrders, restOrders, routedOrders, silentOrders } from './work.js';
+import {
+  checkedOrders,
+  largeResults,
+  lists,
+  orders,
+  plainOrders,
+  reportedOrders,
+  restOrders,
+  routedOrders,
+  silentOrders,
+} from './work.js';
 
 const [SDK, NEST, FASTMCP, FLOOR, TSC] = ['SDK', 'mcp-nest', 'fastmcp', 'floor', 'tsc 5.9'];
 const [TEN_TOOLS, HUNDRED_METHODS, DISCOVERY] = ['class2mcp, 10 tools', 'class2mcp, 100 methods', 'plugin discovery'];
