@@ -13,16 +13,16 @@ function filesIn(folder) {
     .flatMap((entry) => (entry.isDirectory() ? filesIn(join(folder, entry.name)) : [join(folder, entry.name)]));
 }
 
-const read = (folder) =>
+export const filesOf = (folder) =>
   Object.fromEntries(filesIn(folder).map((file) => [relative(folder, file), readFileSync(file)]));
 
 /** A CommonJS project with the packages of one example. */
 export const projectOn = (name, files) => project(files, { under: example(name), manifest: { type: 'commonjs' } });
 
 /** A copy of an example, to build in. */
-export const copyOf = (name) => projectOn(name, read(example(name)));
+export const copyOf = (name) => projectOn(name, filesOf(example(name)));
 
-export const fixture = (name) => read(join(import.meta.dirname, 'fixtures', name));
+export const fixture = (name) => filesOf(join(import.meta.dirname, 'fixtures', name));
 
 export const bearer = (token) => (token ? { authorization: `Bearer ${token}` } : {});
 

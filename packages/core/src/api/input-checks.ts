@@ -28,4 +28,6 @@ export interface InputCheck {
 export interface CheckingHost {
   /** Leaves out an input that any unknown code may change. */
   checksOf?(this: void, owner: Class, method: string): InputCheck[];
+  /** Whether unknown code that is not on a parameter itself gets a route's inputs before the method does. */
+  convertsInputs?(this: void, owner: Class, method: string): boolean;
 }

@@ -1,4 +1,4 @@
-import type { Class } from '@class2mcp/core';
+import type { Class, DecoratorUse } from '@class2mcp/core';
 import { type InternalRouteInput, metadataOf } from '@class2mcp/core/internal/describe';
 import { requestFiles, requestInputs } from '../route/request.js';
 import { asSchema, factsOfPipes } from './pipes.js';
@@ -41,8 +41,8 @@ function inputOf({ kind, index, data, pipes = [], schema }: Argument): InternalR
   return [isAsParsed ? { ...input, style: { as: 'parsed' } } : input];
 }
 
-function filesOf(owner: Class, method: string, all: Argument[]): InternalRouteInput[] {
-  const uploads = uploadsOf(owner, method);
+function filesOf(owner: Class, method: string, all: Argument[], decorators: DecoratorUse[]): InternalRouteInput[] {
+  const uploads = uploadsOf(owner, method, decorators);
   const taker = all.find(({ kind }) => kind === 'file' || kind === 'files');
   if (!taker) {
     return uploads ?? all.flatMap(({ kind, index }) => (kind === 'request' ? requestFiles(owner, method, index) : []));
@@ -53,12 +53,12 @@ function filesOf(owner: Class, method: string, all: Argument[]): InternalRouteIn
 }
 
 /** What a route of Nest reads from a request. */
-export function nestInputs(owner: Class, method: string): InternalRouteInput[] {
+export function nestInputs(owner: Class, method: string, decorators: DecoratorUse[] = []): InternalRouteInput[] {
   const all = argumentsOf(owner, method);
   return [
     ...all.flatMap((argument) =>
       argument.kind === 'request' ? requestInputs(owner, method, argument.index) : inputOf(argument),
     ),
-    ...filesOf(owner, method, all),
+    ...filesOf(owner, method, all, decorators),
   ];
 }

@@ -4,14 +4,17 @@ import { requestFiles, requestInputs } from '../route/request.js';
 
 type Named = Source & { name: string };
 
+/** Its generated route fails on any other body, even if the file is optional. */
+const MULTIPART = 'multipart/form-data';
+
 const KEYED = {
   Path: { in: 'path' },
   Query: { in: 'query' },
   Header: { in: 'header' },
   BodyProp: { in: 'body' },
   FormField: { in: 'body' },
-  UploadedFile: { in: 'file', schema: { type: 'object' } },
-  UploadedFiles: { in: 'file', schema: { type: 'array' } },
+  UploadedFile: { in: 'file', schema: { type: 'object' }, mediaType: MULTIPART },
+  UploadedFiles: { in: 'file', schema: { type: 'array' }, mediaType: MULTIPART },
 } satisfies Record<string, InternalRouteInput>;
 
 function inputOf(parameter: Named, index: number, path: string): InternalRouteInput[] {

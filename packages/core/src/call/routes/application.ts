@@ -2,9 +2,10 @@
 import type { CheckingHost, InputCheck } from '../../api/input-checks.js';
 import type { Class } from '../../api/json.js';
 import type { RoutesOptions } from '../../api/options/options.js';
-import type { ToolEntry } from '../../catalog/catalog.js';
+import { lazy } from '../awaitable.js';
 import { type BodyWriter, createBodyWriter } from './body.js';
 import type { Router } from './fill-path.js';
+import { isSetByOptions } from './headers.js';
 import { createQueryWriter, type QueryWriter } from './query.js';
 import type { RouteTable } from './route-table.js';
 import type { RunningApplication, Target } from './target.js';
@@ -16,8 +17,10 @@ export interface Application extends Pick<RunningApplication, 'optionsFor'> {
   writeQuery: QueryWriter;
   writeBody: BodyWriter;
   checksOf(owner: Class, method: string): InputCheck[];
-  /** The headers that are the caller's own, or that choose a version. */
-  reservedHeaders(entry: ToolEntry): ReadonlySet<string>;
+  /** Whether code that is not known may parse the text of a route's inputs. */
+  convertsInputs(owner: Class, method: string): boolean;
+  /** Whether a header is the caller's own or the server's, or chooses a version. */
+  isReservedHeader(this: void, name: string): boolean;
 }
 
 export async function startApplication(target: Target, options: RoutesOptions): Promise<Application> {
@@ -25,11 +28,8 @@ export async function startApplication(target: Target, options: RoutesOptions): 
   const { parseQuery, matchesRaw = false, middleware, host } = running;
   const table = target.table();
   const isRemote = options.url !== undefined;
-  let reserved: Set<string> | undefined;
-  const findReserved = (entry: ToolEntry): string[] => {
-    const routes = [table.find(entry), ...table.others(entry)];
-    return [...(options.forwardHeaders ?? []), ...routes.flatMap((route) => Object.keys(route?.headers ?? {}))];
-  };
+  const checking = host as CheckingHost | undefined;
+  const versionHeaders = lazy(() => (host?.routes?.() ?? []).flatMap(({ headers }) => Object.keys(headers ?? {})));
   return {
     name: target.name,
     optionsFor: (context) => running.optionsFor(context),
@@ -38,7 +38,9 @@ export async function startApplication(target: Target, options: RoutesOptions): 
     writeQuery: createQueryWriter(parseQuery, isRemote),
     // The routers that match a raw path are also those whose uploads go through multer, which nests fields.
     writeBody: createBodyWriter({ middleware: middleware?.() ?? [], nestsFields: matchesRaw }),
-    checksOf: (owner, method) => (host as CheckingHost | undefined)?.checksOf?.(owner, method) ?? [],
-    reservedHeaders: (entry) => (reserved ??= new Set(findReserved(entry).map((name) => name.toLowerCase()))),
+    checksOf: (owner, method) => checking?.checksOf?.(owner, method) ?? [],
+    convertsInputs: (owner, method) => isRemote || checking?.convertsInputs?.(owner, method) === true,
+    isReservedHeader: (name) =>
+      isSetByOptions(name, options) || versionHeaders().some((one) => one.toLowerCase() === name),
   };
 }

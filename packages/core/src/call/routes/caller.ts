@@ -3,10 +3,11 @@ import type { CallContext } from '../../api/context.js';
 import { type Problem, ProjectError, warn } from '../../api/errors/problem.js';
 import { ToolError } from '../../api/errors/tool-error.js';
 import type { InputCheck } from '../../api/input-checks.js';
+import type { Class } from '../../api/json.js';
 import type { Limits, RoutesOptions } from '../../api/options/options.js';
 import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
 import { once } from '../awaitable.js';
-import { type ClassFacts, storageOf } from '../class-facts.js';
+import type { ClassFacts } from '../class-facts.js';
 import { type Application, startApplication } from './application.js';
 import type { Body } from './body.js';
 import { checkRoutesOptions } from './check-options.js';
@@ -24,8 +25,8 @@ export type { RouteContent };
 /** What the running application does with the route of a tool. */
 export interface ServedFacts {
   checks: InputCheck[];
-  /** No argument may set these. */
-  reservedHeaders: ReadonlySet<string>;
+  /** No argument may set such a header. */
+  isReservedHeader(this: void, name: string): boolean;
 }
 
 export interface RouteCaller {
@@ -95,13 +96,14 @@ export function createRouteCaller(
   // Not before the first list or call: an application that mounts `nodeHandler` is still being put together when we are made.
   const start = once(async () => startApplication(await open(), options!));
 
-  const transformOf: TransformOf = (object, { name, key = name }) => {
-    const target = classFacts?.classOf(object) ?? catalog.classes[object.class ?? -1];
-    const transforms = target && storageOf(catalog)?.findTransformMetadatas(target, key, 0);
-    return transforms?.map(({ transformFn }) => String(transformFn)).join('\n');
-  };
+  const transformOf: TransformOf = (object, { name, key = name }) =>
+    classFacts?.rulesOf(classFacts.classOf(object), 'input')?.property(key).transformSource;
 
-  const planFor = (entry: ToolEntry, { table, router }: Application): Plan => {
+  const ownerOf = (entry: ToolEntry, found: MountedRoute): Class =>
+    (found as OwnedRoute).owner ?? catalog.classes[entry.class]!;
+
+  const planFor = (entry: ToolEntry, application: Application): Plan => {
+    const { table, router } = application;
     const found = table.find(entry);
     if (!found) throw new ToolError(`The application does not serve the route of ${entry.name}.`);
     const shadow = table.shadowOf(found);
@@ -112,20 +114,16 @@ export function createRouteCaller(
     }
     // The catalog has chosen a verb for a route that takes all of them.
     const route = { ...found, verb: entry.route!.verb };
-    const partsOf = planRequestParts(entry, catalog.data.types, transformOf);
+    const isConverted = application.convertsInputs(ownerOf(entry, found), entry.method);
+    const partsOf = planRequestParts(entry, catalog.data.types, { transformOf, isConverted });
     const plan = { route, partsOf, fillPath: createPathFiller(route, table.others(entry), router) };
     plans.set(entry, plan);
     return plan;
   };
 
-  const exchange = async (
-    application: Application,
-    request: Request,
-    context: CallContext,
-    reserved?: ReadonlySet<string>,
-  ): Promise<RouteResponse> => {
+  const exchange = async (application: Application, request: Request, context: CallContext): Promise<RouteResponse> => {
     const { route, path, body } = request;
-    const headers = withHeaderArguments(await headersFor(route, options!, context), request.headers, reserved);
+    const headers = withHeaderArguments(await headersFor(route, options!, context), request.headers);
     if (body) {
       headers['content-type'] = body.type;
       headers['content-length'] = String(Buffer.byteLength(body.content));
@@ -148,9 +146,9 @@ export function createRouteCaller(
     async inspect() {
       const application = await start();
       return (entry) => {
-        const found = application.table.find(entry) as OwnedRoute | undefined;
-        const checks = found && application.checksOf(found.owner ?? catalog.classes[entry.class]!, entry.method);
-        return checks && { checks, reservedHeaders: application.reservedHeaders(entry) };
+        const found = application.table.find(entry);
+        const checks = found && application.checksOf(ownerOf(entry, found), entry.method);
+        return checks && { checks, isReservedHeader: application.isReservedHeader };
       };
     },
     async call(entry, args, context) {
@@ -159,8 +157,7 @@ export function createRouteCaller(
       const parts = partsOf(args);
       const path = fillPath(parts.path) + application.writeQuery(parts.query);
       const body = await application.writeBody(parts, entry.route!);
-      const reserved = parts.headers.length > 0 ? application.reservedHeaders(entry) : undefined;
-      const response = await exchange(application, { route, path, body, headers: parts.headers }, context, reserved);
+      const response = await exchange(application, { route, path, body, headers: parts.headers }, context);
       return contentOrError(response, entry.route!, maxBytes);
     },
     async send(route, context) {

@@ -11,6 +11,12 @@ export const FRAMING_HEADER =
 /** Middleware such as method-override runs the route of another verb for these. */
 export const VERB_HEADER = /^x-(?:http-)?method(?:-override)?$/i;
 
+/** `name` is in lower case. What `routes.headers` sets is known before a call only where its code spells the name out. */
+export function isSetByOptions(name: string, { forwardHeaders = [], headers }: RoutesOptions = {}): boolean {
+  const keys = String(headers ?? '').match(/[\w-]+(?=["']?\s*:)/g) ?? [];
+  return [...forwardHeaders, ...keys].some((key) => key.toLowerCase() === name);
+}
+
 /** The headers of one request, but for those of its body and its arguments. One that `routes.headers` names may have no value. */
 export async function headersFor(
   route: MountedRoute,
@@ -38,15 +44,14 @@ export async function headersFor(
 /** Printable ASCII. A server would trim a space at either end, and read any other byte in an encoding of its choice. */
 const HEADER_VALUE = /^(?! )[ -~]*(?<! )$/;
 
-/** Adds the headers that are arguments, and takes out those with no value. `reserved` are those that others may set. */
+/** Adds the headers that are arguments, and takes out those with no value. */
 export function withHeaderArguments(
   headers: Record<string, string | undefined>,
   given: [name: string, value: unknown][],
-  reserved: ReadonlySet<string> | undefined,
 ): Record<string, string> {
   for (const [name, value] of given) {
     if (value === null) continue;
-    if (reserved?.has(name) || Object.hasOwn(headers, name)) {
+    if (Object.hasOwn(headers, name)) {
       throw new ToolError(`${name}: the server sets this header, so leave it out.`);
     }
     const text = Array.isArray(value) ? value.map(textOf).join(',') : textOf(value);

@@ -33,7 +33,7 @@ export function createHolding(catalog: OpenCatalog): Holding {
       const { missing, dropped, nested } = properties(catalog.classes[object.class!]!, field.key ?? field.name);
       if (dropped && use === 'offered') return [];
       // One that its type lets be missing is required only for the sake of its rules.
-      const isExcused = (field as { demanded?: true }).demanded ? missing !== 'checked' : missing === 'skipped';
+      const isExcused = field.demanded ? missing !== 'checked' : missing === 'skipped';
       const required = field.required && !dropped && !isExcused;
       return { ...field, required, shape: nested ? inner(field.shape) : field.shape };
     });
@@ -57,11 +57,11 @@ export function createHolding(catalog: OpenCatalog): Holding {
     return { kind: 'ref', id: types.push({ ...object, fields }) - 1 };
   };
 
-  const parametersUnder = (entry: ToolEntry, { checks, reservedHeaders }: ServedFacts, use: Use): Parameter[] =>
+  const parametersUnder = (entry: ToolEntry, { checks, isReservedHeader }: ServedFacts, use: Use): Parameter[] =>
     entry.parameters.flatMap((parameter): Parameter | [] => {
       if (parameter.from !== 'argument' && parameter.from !== 'flattened') return parameter;
       const { place } = parameter;
-      if (place?.in === 'header' && reservedHeaders.has(place.key!)) return [];
+      if (place?.in === 'header' && isReservedHeader(place.key!)) return [];
       const check = checks.find((one) => one.in === place?.in && one.key === place.key);
       if (!check) return parameter;
       if (parameter.from === 'flattened')

@@ -65,11 +65,7 @@ export function createQueryWriter(own: QueryParser | undefined, isRemote: boolea
 
   return (query) => {
     if (query.size === 0) return '';
-    const written = [...query].map(([key, given]) => {
-      // The parser behind a URL is not known, so nothing says that an object could not arrive.
-      const sent = isRemote && given.style?.as === 'parsed' ? { ...given, style: undefined } : given;
-      return { key, given, pairs: pairsOf(key, sent, nested) };
-    });
+    const written = [...query].map(([key, given]) => ({ key, given, pairs: pairsOf(key, given, nested) }));
     const text = encodePairs(written.flatMap(({ pairs }) => pairs));
     const parsed = parser && attempt(parser, text);
     const lost = parsed && written.find(({ key, given, pairs }) => !isIntact(key, given, pairs, parsed));

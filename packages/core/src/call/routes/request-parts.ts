@@ -28,6 +28,13 @@ type Arguments = Record<string, unknown>;
 /** The code that converts a property of a DTO in the application, if there is any. */
 export type TransformOf = (object: ObjectShape, field: Field) => string | undefined;
 
+/** What is known of the code between the application's parsers and the method. */
+export interface Conversions {
+  transformOf: TransformOf;
+  /** Unknown code may parse the text of any value. */
+  isConverted: boolean;
+}
+
 const own = (object: Arguments, key: string): unknown => (Object.hasOwn(object, key) ? object[key] : undefined);
 
 function placeOfInput({ input }: RouteCall, variables: string[], key: string): RoutePlace['in'] {
@@ -41,7 +48,7 @@ function stylesOf(
   route: RouteCall,
   slots: Slot[],
   types: TypeTable,
-  transformOf: TransformOf,
+  { transformOf, isConverted }: Conversions,
 ): Map<string, Style | undefined> {
   const keyed = slots.flatMap((slot): Slot[] => {
     const of = dereference(slot.field.shape, types);
@@ -55,8 +62,7 @@ function stylesOf(
     const style = said ?? styleAt(route, { in: slot.in });
     // A value with no type may be text that the method parses, and so may one that a schema converts.
     const isUnsure =
-      (slot.of as { fromSchema?: true } | undefined)?.fromSchema ||
-      membersOf(slot.field.shape, types).some(({ kind }) => kind === 'any');
+      isConverted || slot.of?.fromSchema || membersOf(slot.field.shape, types).some(({ kind }) => kind === 'any');
     return style?.as === 'parsed' && isUnsure ? undefined : style;
   };
   return new Map(keyed.map((slot) => [`${slot.in} ${slot.key}`, styleOf(slot)]));
@@ -72,11 +78,11 @@ function hasRenames(slots: Slot[], types: TypeTable): boolean {
 export function planRequestParts(
   entry: ToolEntry,
   types: TypeTable,
-  transformOf: TransformOf,
+  conversions: Conversions,
 ): (args: Arguments) => RequestParts {
   const route = entry.route!;
   const slots = slotsOf(entry, types);
-  const styles = stylesOf(route, slots, types, transformOf);
+  const styles = stylesOf(route, slots, types, conversions);
   const styleOf = (part: RoutePlace['in'], key: string): Style | undefined =>
     styles.has(`${part} ${key}`) ? styles.get(`${part} ${key}`) : styleAt(route, { in: part, key });
   const styleOfField = (key: string): Style | undefined => styleOf('body', key);

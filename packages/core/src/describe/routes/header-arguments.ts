@@ -1,7 +1,7 @@
 // Which of the headers that a route reads are arguments.
 import type { Problem } from '../../api/errors/problem.js';
 import type { McpAppOptions } from '../../api/options/options.js';
-import { FRAMING_HEADER, VERB_HEADER } from '../../call/routes/headers.js';
+import { FRAMING_HEADER, isSetByOptions, VERB_HEADER } from '../../call/routes/headers.js';
 
 const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -15,7 +15,7 @@ const FORBIDDEN: [RegExp, string][] = [
   [VERB_HEADER, 'could choose the route of another verb'],
   [/^(?:host|x-host|x-(?:original|rewrite)-ur[il])$/, 'could choose another route'],
   [/^(?:accept|(?:x-)?(?:api-|accept-)?version)$/, 'could choose the route of another version'],
-  [/forwarded|^via$|(?:real|client|connecting)-ip$/, 'says who the caller is'],
+  [/forwarded|^(?:via|user-agent)$|(?:real|client|connecting)-ip$/, 'says who the caller is'],
 ];
 
 /** The server fills these in, wherever a caller has them. */
@@ -46,13 +46,6 @@ export function headerArgumentProblems(options: McpAppOptions): Problem[] {
 export const isHeaderArgument = (name: string, { headerArguments }: McpAppOptions): boolean =>
   lower(headerArguments).includes(name);
 
-/** Whether the server sends a header by itself. What `routes.headers` gives is only known from its code. */
-export function isSentByServer(name: string, { routes }: McpAppOptions): boolean {
-  return (
-    FILLED.test(name) ||
-    lower(routes?.forwardHeaders).includes(name) ||
-    String(routes?.headers ?? '')
-      .toLowerCase()
-      .includes(name)
-  );
-}
+/** Whether the server sends a header by itself. */
+export const isSentByServer = (name: string, { routes }: McpAppOptions): boolean =>
+  FILLED.test(name) || isSetByOptions(name, routes);

@@ -1,5 +1,4 @@
 // Which properties of a route's DTOs are required.
-import type { ParameterInfo } from '../../api/parser.js';
 import { createReshape, type Reshape } from '../../catalog/reshape.js';
 import { isFileShape } from '../../catalog/file-argument.js';
 import type { Field, ObjectShape, Shape } from '../../catalog/shape.js';
@@ -19,9 +18,6 @@ export interface RequiredRules {
 }
 
 const made = new WeakMap<Shapes, RequiredRules>();
-
-export const infoOf = (field: Field, shapes: Shapes): ParameterInfo | undefined =>
-  (shapes as { infos?: WeakMap<Field, ParameterInfo> }).infos?.get(field);
 
 /** `by` is who `explain` names for the change. A shape in which nothing changes is not copied. */
 function loosening(shapes: Shapes, by: string, excuse: Excuse): Reshape {
@@ -50,9 +46,9 @@ function undemanded(shapes: Shapes, chain: Plugin[]): Excuse {
   const hooks = chain.map(({ parser }) => parser as InputHooks).filter((parser) => parser.demands);
   const isByType = (field: Field): boolean => shapes.traces.get(field)?.get('required')?.[0]?.parser === 'signature';
   return (object) => {
-    if ((object as { fromSchema?: true }).fromSchema) return [];
+    if (object.fromSchema) return [];
     const answers = object.fields.map((field) => {
-      const info = infoOf(field, shapes);
+      const info = shapes.infos.get(field);
       return info ? hooks.map((parser) => parser.demands!(info)) : [];
     });
     if (answers.flat().every((answer) => answer === undefined)) return [];

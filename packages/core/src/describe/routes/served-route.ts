@@ -10,7 +10,7 @@ import { callDetails } from './call-details.js';
 import { headerArgumentProblems } from './header-arguments.js';
 import { type MethodRoutes, planRoute, type RouteMethod, type RoutePlan } from './plan.js';
 import { unsupportedRoute } from './request-input.js';
-import { infoOf, requiredRules } from './required.js';
+import { requiredRules } from './required.js';
 import type { InputHooks } from './route-hooks.js';
 
 /** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
@@ -51,7 +51,7 @@ function propertyStyles(inputs: DescribedInput[], shapes: Shapes, { chains }: De
   return objects
     .flatMap((object) => (object.kind === 'object' ? object.fields : []))
     .flatMap((field) => {
-      const info = infoOf(field, shapes);
+      const info = shapes.infos.get(field);
       const style = info && chains.plugins.map(({ parser }) => (parser as InputHooks).styleOf?.(info)).find(Boolean);
       return style ? { in: 'query' as const, key: field.sentAs ?? field.name, style } : [];
     });

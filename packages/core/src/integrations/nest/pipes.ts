@@ -36,6 +36,8 @@ interface Application {
 const PARTS: Record<string, InputCheck['in']> = { 3: 'body', 4: 'query' };
 /** These neither fill in nor read a property of an object. */
 const HARMLESS = /^Parse(?:Int|Float|Bool|UUID|Enum|Date)Pipe$/;
+/** These convert only what has a schema. */
+const BY_SCHEMA = /^(?:StandardSchema|Zod)ValidationPipe$/;
 /** The kinds of class-validator's records that refuse no value by themselves. */
 const NO_RULES = ['conditionalValidation', 'whitelistValidation', 'nestedValidation', 'promiseValidation'];
 
@@ -82,6 +84,11 @@ function checksUnder(pipes: ValidatorOptions[], storage: Storage): PropertyCheck
   };
 }
 
+const pipesAround = (owner: Class, method: string): unknown[] =>
+  [owner, methodOf(owner, method)].flatMap((target) => metadataOf<unknown[]>('__pipes__', target) ?? []);
+
+const mayConvert = (pipe: unknown): boolean => !asValidationPipe(pipe) && !BY_SCHEMA.test(classOf(pipe)?.name ?? '');
+
 /** The members of a Nest application's `Host` that tell how it validates. */
 export function nestPipes(app: object): CheckingHost {
   const { config } = app as Application;
@@ -90,9 +97,7 @@ export function nestPipes(app: object): CheckingHost {
     const storage = (globalThis as { classValidatorMetadataStorage?: Storage }).classValidatorMetadataStorage;
     const globals = config?.getGlobalPipes?.();
     if (!storage?.getTargetValidationMetadatas || !globals || config?.getGlobalRequestPipes?.().length) return [];
-    const around = [owner, methodOf(owner, method)].flatMap(
-      (target) => metadataOf<unknown[]>('__pipes__', target) ?? [],
-    );
+    const around = pipesAround(owner, method);
     const types = metadataOf<Class[]>('design:paramtypes', owner.prototype, method) ?? [];
     type Recorded = Record<string, { index: number; data?: unknown; pipes?: unknown[] }>;
     const inputs = Object.entries(metadataOf<Recorded>('__routeArguments__', owner, method) ?? {}).map(
@@ -115,5 +120,8 @@ export function nestPipes(app: object): CheckingHost {
       return [{ in: part, key, type, shared: key ? [] : peers.map((other) => other.key!), properties: made.get(id)! }];
     });
   };
-  return { checksOf };
+  const convertsInputs = (owner: Class, method: string): boolean =>
+    Boolean(config?.getGlobalRequestPipes?.().length) ||
+    [...(config?.getGlobalPipes?.() ?? []), ...pipesAround(owner, method)].some(mayConvert);
+  return { checksOf, convertsInputs };
 }
