@@ -41,7 +41,7 @@ export interface InputHooks {
   /** Asked whatever the parser lists say. A route may read these from the request, so that no parameter shows them. */
   documentedRequest?(method: MethodInfo): DocumentedRequest | undefined;
   /** Whether the parser's library refuses a DTO that lacks this property. Nothing if it does not know the property. */
-  demands?(property: ParameterInfo): boolean | undefined;
+  demands?(this: void, property: ParameterInfo): boolean | undefined;
   /** How a property of a query's DTO is written. */
   styleOf?(property: ParameterInfo): Style | undefined;
 }
