@@ -87,6 +87,7 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
       const described = await descriptionProblems();
       const running = await problemsOf([
         ...(options.routes?.app ? [environment.application] : []),
+        environment.hosted.check,
         ...(hasRoutes ? [async () => (await environment.routeCaller()).check()] : []),
         ...served.map((index) => () => environment.instances.check(index)),
       ]);
