@@ -1,10 +1,13 @@
-// The CPU of one call to a Nest route through `routes.app`, and through `routes.url` with both processes counted.
+// The CPU of one call to a Nest route through `routes.app` and through `routes.url`, beside the same request over REST.
+// Where there are two processes, both are counted.
 // Usage: npm run bench -- routes [calls] [rounds]
 import { execFileSync, fork } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
+import { get } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 const self = fileURLToPath(import.meta.url);
@@ -34,18 +37,25 @@ async function actAsApplication() {
   process.send({ url: await app.getUrl() });
 }
 
-async function actAsServer(url) {
-  let sockets = 0;
-  subscribe('net.client.socket', () => sockets++);
+async function throughTool(url) {
   const { createMcpApp } = await import('@class2mcp/core');
   const routes = url ? { url, prefix: '/api/v1' } : { app: await createApp() };
   const mcp = await createMcpApp({ auth: undefined, routes });
+  return async () => (await mcp.call('articles_find_one', { id: 1 })).structuredContent;
+}
+
+const overRest = (url) => async () => json((await once(get(`${url}/api/v1/articles/1`), 'response'))[0]);
+
+async function actAsCaller(prepare, url) {
+  let sockets = 0;
+  subscribe('net.client.socket', () => sockets++);
+  const findArticle = await prepare(url);
   process.on('message', async ({ calls }) => {
     const start = cpuMicros();
     const lane = async () => {
       for (let done = 0; done < calls / IN_FLIGHT; done++) {
-        const result = await mcp.call('articles_find_one', { id: 1 });
-        if (result.structuredContent?.id !== 1) throw new Error(JSON.stringify(result));
+        const article = await findArticle();
+        if (article?.id !== 1) throw new Error(`The answer was ${JSON.stringify(article)}.`);
       }
     };
     await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
@@ -66,14 +76,18 @@ async function compare(calls, rounds) {
   execFileSync(process.execPath, [join(self, '../../scripts/install.js'), 'examples/nest'], { stdio: 'inherit' });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: example, stdio: 'inherit' });
   const application = await start('--application');
-  const servers = { 'routes.app': await start('--server'), 'routes.url': await start('--server', application.url) };
+  const servers = {
+    'routes.app': await start('--server'),
+    'routes.url': await start('--server', application.url),
+    REST: await start('--rest', application.url),
+  };
   const rows = Object.keys(servers).map((way) => ({ way, costs: [], sockets: 0 }));
   // The first round warms up.
   for (let round = 0; round <= rounds; round++) {
     for (const row of rows) {
       const before = await application.ask({});
       const { cpu, sockets } = await servers[row.way].ask({ calls });
-      const remote = row.way === 'routes.url' ? (await application.ask({})).cpu - before.cpu : 0;
+      const remote = row.way === 'routes.app' ? 0 : (await application.ask({})).cpu - before.cpu;
       if (round > 0) row.costs.push((cpu + remote) / calls);
       row.sockets = sockets;
     }
@@ -88,5 +102,6 @@ async function compare(calls, rounds) {
 
 const [first, second] = process.argv.slice(2);
 if (first === '--application') await actAsApplication();
-else if (first === '--server') await actAsServer(second);
+else if (first === '--server') await actAsCaller(throughTool, second);
+else if (first === '--rest') await actAsCaller(overRest, second);
 else await compare(Number(first ?? 4000), Number(second ?? 5));
