@@ -11,7 +11,12 @@ import { command, root } from '../support/project.js';
 const FILES = {
   'package.json': { name: 'bank', type: 'commonjs' },
   'tsconfig.json': {
-    compilerOptions: { module: 'commonjs', target: 'es2021', experimentalDecorators: true, emitDecoratorMetadata: true },
+    compilerOptions: {
+      module: 'commonjs',
+      target: 'es2021',
+      experimentalDecorators: true,
+      emitDecoratorMetadata: true,
+    },
   },
   'class2mcp.config.json': { scan: ['src'], expose: 'routes', routes: { entry: 'src/main.ts' } },
   'src/bank.ts': `import { McpTool } from '@class2mcp/core';

@@ -170,7 +170,7 @@ export interface McpAppOptions extends DescribeOptions, CallOptions, ServeOption
   /** `false` serves nothing and says so. */
   enabled?: boolean;
   /** A built catalog, or a function that imports it. With it, no file is read. */
-  catalog?: Catalog | (() => Promise<Catalog | { default: Catalog }>);
+  catalog?: Catalog | (() => Promise<Catalog | { default: Catalog | { default: Catalog } }>);
 }
 
 /**
