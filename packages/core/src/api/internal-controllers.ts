@@ -13,6 +13,6 @@ export interface InternalControllerReader extends ControllerReader {
   routes(controller: ControllerInfo): InternalRoute[] | undefined;
   /** Whether the application may serve this controller under a path that only it knows. */
   mayMove?(controller: ControllerInfo, project: { classes: Source[]; hasApplication: boolean }): boolean;
-  /** Called first, with the ids of the integrations that only some projects need, and this one does. */
-  prepare?(integrations: string[]): Promise<void>;
+  /** Called first, with the built-in runtimes. Those that only some projects need are there if this one does. */
+  prepare?(runtimes: { id: string; runtime: Partial<Pick<ControllerReader, 'claims'>> }[]): Promise<void>;
 }

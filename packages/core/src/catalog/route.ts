@@ -2,11 +2,8 @@ import { types } from 'node:util';
 import type { Address } from '../api/controllers.js';
 import { isRecord } from '../api/json.js';
 
-export type Framework = 'nest' | 'routing-controllers' | 'tsoa';
-
 /** What a controller method answers to. The application may add a prefix, a module's path and a default version. */
 export interface RouteAddress {
-  framework?: Framework;
   /** In capitals, or `ALL`. */
   verb: string;
   /** The controller's path and the method's, in the router's syntax: `/users/:id`. With `regex`, an expression's source. */

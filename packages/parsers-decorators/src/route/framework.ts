@@ -1,12 +1,13 @@
-import type { ParameterFacts } from '@class2mcp/core';
-import type { RouteFacts, RouteMethod, RouteParameter } from '@class2mcp/core/internal/describe';
+import type { ControllerInfo, MethodInfo } from '@class2mcp/core';
+import type { InternalControllerReader, InternalRoute } from '@class2mcp/core/internal/describe';
 
 /** Reads the routes of one HTTP framework. */
-export interface FrameworkReader {
-  read(method: RouteMethod): RouteFacts | undefined;
-  /** What the framework's own options say of an argument. */
-  factsOf?(method: RouteMethod, parameter: RouteParameter): ParameterFacts | undefined;
+export interface FrameworkReader extends Pick<InternalControllerReader, 'routes' | 'mayMove'> {
+  /** For a framework that has API documentation of its own: the summary and description of one of its routes. */
+  documentationOf?(method: MethodInfo): { wording: unknown[]; hidden: boolean } | undefined;
 }
+
+export type ControllerMethod = ControllerInfo['methods'][number];
 
 /** Every combination of a controller's paths and a method's. */
 export function combine(outer: string[], inner: string[], join: (outer: string, inner: string) => string): string[] {
@@ -17,4 +18,9 @@ export function combine(outer: string[], inner: string[], join: (outer: string, 
 export function pathsIn(args: unknown[]): string[] {
   const paths = args.length === 0 ? [''] : [args[0]].flat();
   return paths.every((path) => typeof path === 'string') ? paths : [];
+}
+
+/** A route for each of the paths that the source spells out, or else one that says that it spells none. */
+export function routesAt(paths: string[], route: Omit<InternalRoute, 'path'>): InternalRoute[] {
+  return paths.length > 0 ? paths.map((path) => ({ ...route, path })) : [{ ...route, path: '', hasNoPath: true }];
 }

@@ -1,12 +1,36 @@
-import type { JsonSchema, MethodFacts, MethodInfo, Parser } from '@class2mcp/core';
-import type { Framework } from '@class2mcp/core/internal';
-import { frameworkOf, type RoutePlugin } from '@class2mcp/core/internal/describe';
+import type { ControllerInfo, MethodFacts, MethodInfo, Parser } from '@class2mcp/core';
+import type { InternalControllerReader } from '@class2mcp/core/internal/describe';
+import nest from '../nest/routes.js';
+import routingControllers from '../routing-controllers/routes.js';
+import tsoa from '../tsoa/routes.js';
 import type { FrameworkReader } from './framework.js';
-import { nest } from '../nest/routes.js';
-import { routingControllers } from '../routing-controllers/routes.js';
-import { tsoa } from '../tsoa/routes.js';
+import { parseRouteParameter } from './parameter.js';
 
-const READERS: Record<Framework, FrameworkReader> = { nest, 'routing-controllers': routingControllers, tsoa };
+/** Each is loaded only for a project that has its library, whose runtime says which classes are its controllers. */
+const OPTIONAL_READERS: Record<string, () => Promise<{ default: FrameworkReader }>> = {
+  inversify: () => import('../inversify/routes.js'),
+  loopback: () => import('../loopback/routes.js'),
+  tsed: () => import('../tsed/routes.js'),
+};
+
+const readers = new Map<string, FrameworkReader & Pick<InternalControllerReader, 'claims'>>(
+  Object.entries({ nest, routingControllers, tsoa }),
+);
+
+const readerOf = (controller: ControllerInfo): FrameworkReader | undefined =>
+  [...readers.values()].find((reader) => reader.claims(controller));
+
+const controllers: InternalControllerReader = {
+  async prepare(runtimes) {
+    for (const { id, runtime } of runtimes) {
+      const loaded = await OPTIONAL_READERS[id]?.();
+      if (loaded) readers.set(id, { ...loaded.default, claims: runtime.claims! });
+    }
+  },
+  claims: (controller) => readerOf(controller) !== undefined,
+  routes: (controller) => readerOf(controller)!.routes(controller),
+  mayMove: (controller, project) => readerOf(controller)!.mayMove?.(controller, project) ?? false,
+};
 
 const READS = { readOnlyHint: true };
 /** What HTTP promises of each verb. It promises nothing of a POST or a PATCH. */
@@ -20,11 +44,6 @@ const HINTS: Record<string, MethodFacts['annotations']> = {
   DELETE: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
 };
 
-function readerOf(method: MethodInfo): FrameworkReader | undefined {
-  const framework = frameworkOf(method.class, method.owner);
-  return framework && READERS[framework];
-}
-
 function wordsOf(name: string): string {
   const spaced = name.replaceAll(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b)[a-z])|[_$]+/g, ' ').trim();
   return spaced.replaceAll(/\b[A-Z](?![A-Z])/g, (letter) => letter.toLowerCase());
@@ -37,41 +56,22 @@ function describe({ owner, name }: MethodInfo, verb: string, path: string): stri
   return text[0]!.toUpperCase() + text.slice(1);
 }
 
-/** A pipe may turn the text into anything, so its keywords hold only where the declared type agrees. */
-function fitting(said: JsonSchema | undefined, declared: JsonSchema): JsonSchema | undefined {
-  const members = (declared['anyOf'] as JsonSchema[] | undefined) ?? [declared];
-  const admits = (type: string): boolean =>
-    members.some((member) => [type, undefined].includes(member['type'] as string));
-  const { type, format, default: fallback } = said ?? {};
-  const keywords = Object.entries({
-    type: admits('number') ? type : undefined,
-    format: admits('string') ? format : undefined,
-    default: admits(typeof fallback) ? fallback : undefined,
-  }).filter(([, value]) => value !== undefined);
-  return keywords.length > 0 ? Object.fromEntries(keywords) : undefined;
-}
-
-/** Reads the route decorators of Nest, routing-controllers and tsoa. */
-const route: Parser & RoutePlugin = {
-  routes: {
-    frameworks: Object.keys(READERS) as Framework[],
-    read: (method, framework) => READERS[framework].read(method),
-  },
+/** Reads the controllers of the built-in frameworks, and words the tool of any framework's route. */
+const route: Parser = {
+  controllers,
   parseDescription(method) {
-    const [address] = readerOf(method)?.read(method)?.addresses ?? [];
-    if (!address) return undefined;
-    const annotations = HINTS[address.verb] ?? { readOnlyHint: false };
-    return { description: describe(method, address.verb, address.path), annotations };
+    if (!method.route) return undefined;
+    const { verb, path } = method.route;
+    const { wording = [], hidden } =
+      [...readers.values()].map((reader) => reader.documentationOf?.(method)).find(Boolean) ?? {};
+    const description = wording.filter((text) => typeof text === 'string' && text.trim()).join('\n\n');
+    return {
+      description: description || describe(method, verb, String(path)),
+      annotations: HINTS[verb] ?? { readOnlyHint: false },
+      exposed: hidden ? false : undefined,
+    };
   },
-  parseParameter(info) {
-    const { method, index, name, decorators } = info;
-    if (!method || index === undefined) return undefined;
-    const [reader, parameter] = [readerOf(method), { name, index, decorators }];
-    const binding = reader?.read(method)?.bindingOf(parameter);
-    if (!binding || binding.in === 'server' || binding.in === 'file') return undefined;
-    const { required, schema } = reader!.factsOf?.(method, parameter) ?? {};
-    return { name: binding.key, required, schema: fitting(schema, info.schema) };
-  },
+  parseParameter: parseRouteParameter,
 };
 
 export default route;

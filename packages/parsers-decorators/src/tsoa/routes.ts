@@ -1,34 +1,33 @@
-import type { RouteAddress } from '@class2mcp/core/internal';
-import { type Binding, decoratorOf, joinPaths, type RouteParameter } from '@class2mcp/core/internal/describe';
-import { combine, type FrameworkReader, pathsIn } from '../route/framework.js';
+import type { ControllerInfo } from '@class2mcp/core';
+import {
+  fromOpenApiPath,
+  type InternalControllerReader,
+  type InternalRoute,
+  isTsoaController,
+  joinPaths,
+  TSOA_VERBS,
+  tsoaDecorator,
+} from '@class2mcp/core/internal/describe';
+import { combine, type ControllerMethod, pathsIn, routesAt } from '../route/framework.js';
+import { tsoaInputs } from './inputs.js';
 
-const DECORATORS = ['Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options'];
-const KEYED = { Path: 'path', Query: 'query', BodyProp: 'body', FormField: 'body' } as const;
-
-function bindingOf(parameter: RouteParameter, path: string): Binding {
-  const has = (...names: string[]): boolean => decoratorOf(parameter, 'tsoa', ...names) !== undefined;
-  if (has('UploadedFile', 'UploadedFiles')) return { in: 'file' };
-  if (has('Request', 'RequestProp', 'Header', 'Inject', 'Res')) return { in: 'server' };
-  if (has('Body', 'Queries')) return { in: has('Body') ? 'body' : 'query' };
-  const keyed = decoratorOf(parameter, 'tsoa', ...Object.keys(KEYED));
-  const key = typeof keyed?.args[0] === 'string' ? keyed.args[0] : parameter.name;
-  if (keyed) return { in: KEYED[keyed.name as keyof typeof KEYED], key };
-  // tsoa reads any other parameter from the path.
-  return path.split(/[^\w:$]|(?=:)/).includes(`:${key}`) ? { in: 'path', key } : { in: 'server' };
+function routesOf(controller: ControllerInfo, method: ControllerMethod): InternalRoute[] {
+  const route = tsoaDecorator(method, ...TSOA_VERBS);
+  // Its generator looks only at a controller's own body.
+  if (!route || method.inherited) return [];
+  const outer = pathsIn(tsoaDecorator(controller, 'Route')!.args);
+  const paths = combine(outer, pathsIn(route.args), joinPaths).map(fromOpenApiPath);
+  return routesAt(paths, {
+    method: method.name,
+    verb: route.name,
+    inputs: (parameters) => tsoaInputs({ ...method, owner: controller.owner }, parameters, paths[0] ?? ''),
+  });
 }
 
 /** tsoa keeps nothing at run time. Its generator reads the source, and so does this. */
-export const tsoa: FrameworkReader = {
-  read(method) {
-    const route = decoratorOf(method, 'tsoa', ...DECORATORS);
-    const controller = decoratorOf(method.class, 'tsoa', 'Route');
-    // Its generator looks only at a controller's own body.
-    if (!route || !controller || method.inherited) return undefined;
-    const addresses = combine(pathsIn(controller.args), pathsIn(route.args), joinPaths).map((path): RouteAddress => ({
-      framework: 'tsoa',
-      verb: route.name.toUpperCase(),
-      path: path.replaceAll(/\{([^}]*)\}/g, ':$1'),
-    }));
-    return { addresses, bindingOf: (parameter) => bindingOf(parameter, addresses[0]?.path ?? '') };
-  },
+const tsoa: InternalControllerReader = {
+  claims: isTsoaController,
+  routes: (controller) => controller.methods.flatMap((method) => routesOf(controller, method)),
 };
+
+export default tsoa;

@@ -1,34 +1,34 @@
-import { readFileSync } from 'node:fs';
-import type { Location, Problem } from '../../api/errors/problem.js';
-import type { Entry } from '../../catalog/catalog.js';
-import type { SourceClass } from '../source.js';
 import { findClashes } from '../../call/routes/mounted-route.js';
+import type { Problem } from '../../api/errors/problem.js';
+import type { Entry } from '../../catalog/catalog.js';
+import type { Source } from '../../api/source.js';
 import type { DescribeState } from '../state.js';
-import { decoratorOf } from './controllers.js';
+import { type Controller, readerOf } from './controllers.js';
 
-/**
- * Nest's `RouterModule` can put two controllers with one path in different places, and only the running application
- * knows where. The clash is then judged when the server starts.
- */
-function mayHaveModulePaths(scanned: SourceClass[], { options }: DescribeState): boolean {
-  const files = scanned.filter((declared) => decoratorOf(declared, 'nest', 'Module')).map(({ file }) => file);
-  if (files.length === 0) return options.routes?.app !== undefined;
-  return files.some((file) => readFileSync(file, 'latin1').replaceAll('\0', '').includes('RouterModule'));
+/** A method that is served as a route. */
+export interface PlacedRoute extends Pick<Source, 'location'> {
+  controller: Controller;
 }
 
-/** Two tools on one verb, path and version. */
+/**
+ * Two tools on one verb, path and version. Where only the running application knows the prefix of a controller, a
+ * clash with another controller is judged when the server starts.
+ */
 export function clashesOf(
   entries: Entry[],
-  scanned: SourceClass[],
-  locations: Map<string, Location | undefined>,
-  state: DescribeState,
+  classes: Source[],
+  placed: Map<string, PlacedRoute>,
+  { options }: DescribeState,
 ): Problem[] {
   const routes = entries.flatMap((entry) =>
     entry.kind === 'tool' && entry.route ? { ...entry.route, label: entry.label, class: entry.class } : [],
   );
-  const clashes = findClashes(routes);
-  const isDeferred = clashes.length > 0 && mayHaveModulePaths(scanned, state);
-  return clashes
-    .filter(({ first, second }) => !isDeferred || second.framework !== 'nest' || first.class === second.class)
-    .map(({ second, problem }) => ({ ...problem, location: locations.get(second.label) }));
+  const hasApplication = Boolean(options.routes?.app ?? options.routes?.entry);
+  const mayMove = ({ label }: { label: string }): boolean => {
+    const { plugin, info } = placed.get(label)!.controller;
+    return readerOf(plugin).mayMove?.(info, { classes, hasApplication }) ?? plugin.runtime?.runtime.host !== undefined;
+  };
+  return findClashes(routes)
+    .filter(({ first, second }) => first.class === second.class || !(mayMove(first) || mayMove(second)))
+    .map(({ second, problem }) => ({ ...problem, location: placed.get(second.label)!.location }));
 }

@@ -1,72 +1,125 @@
-import type { Class } from '../../api/json.js';
-import type { Framework } from '../../catalog/route.js';
-import type { DecoratorUse, Source } from '../../api/parser.js';
-import type { SourceDecorator } from '../source.js';
-import { metadataOf } from '../../api/reflection.js';
-import { nestRouteOf } from '../../integrations/nest/metadata.js';
+// Asks the plugins which classes are controllers, and what their routes are.
+import type { ControllerInfo, Route, RouteInput } from '../../api/controllers.js';
+import type { InternalControllerReader, InternalRoute } from '../../api/internal-controllers.js';
+import { type Class, isRecord } from '../../api/json.js';
+import type { Source } from '../../api/source.js';
+import { addressFault, type RouteAddress, routeAddress } from '../../catalog/route.js';
+import { failure } from '../plugins/chain.js';
+import { WrongFacts } from '../plugins/facts.js';
+import type { Plugin } from '../plugins/plugins.js';
+import type { SourceClass } from '../source.js';
+import type { MethodRoutes } from './plan.js';
 
-const PACKAGES: [RegExp, Framework][] = [
-  [/^@nestjs\/common(?:\/|$)/, 'nest'],
-  [/^routing-controllers(?:\/|$)/, 'routing-controllers'],
-  [/^(?:tsoa|@tsoa\/runtime)(?:\/|$)/, 'tsoa'],
-];
-
-const VERBS = /^(?:Get|Post|Put|Patch|Delete|Head|Options|Search|All|Sse)$/;
-
-const CLASS_DECORATORS: Record<Framework, string[]> = {
-  nest: ['Controller'],
-  'routing-controllers': ['Controller', 'JsonController'],
-  tsoa: ['Route'],
-};
-
-/** By package, never by name: `@Body` is a different decorator in each. */
-function frameworkOfDecorator({ from = '' }: Pick<DecoratorUse, 'from'>): Framework | undefined {
-  return PACKAGES.find(([pattern]) => pattern.test(from))?.[1];
+/** All the routes of one method. */
+export interface RoutedMethod extends MethodRoutes {
+  /** The first, as its plugin gave it. */
+  first: InternalRoute;
 }
 
-/** The first of a declaration's decorators that has one of these names in a framework. */
-export function decoratorOf(
-  { decorators }: Source,
-  framework: Framework,
-  ...names: string[]
-): DecoratorUse | undefined {
-  return decorators.find((use) => names.includes(use.name) && frameworkOfDecorator(use) === framework);
+export interface Controller {
+  /** The one that claims it. */
+  plugin: Plugin;
+  info: ControllerInfo;
+  /** By name. None if the plugin cannot say until the class's file has run. */
+  methods: Map<string, RoutedMethod> | undefined;
 }
 
-/** One of the lists in routing-controllers' registry, which all its copies share. */
-export function routingControllersRecords<T>(list: 'controllers' | 'actions' | 'params'): T[] {
-  type Global = { routingControllersMetadataArgsStorage?: Record<string, T[]> };
-  return (globalThis as Global).routingControllersMetadataArgsStorage?.[list] ?? [];
+const PARTS = ['path', 'query', 'body', 'header', 'file'];
+
+export const readerOf = ({ parser }: Plugin): InternalControllerReader => parser.controllers!;
+
+export function controllerInfo(declared: SourceClass, owner?: Class): ControllerInfo {
+  const methods = declared
+    .methods()
+    .filter((method) => !method.static)
+    .map((method) => ({
+      name: method.name,
+      inherited: method.declaredIn !== declared,
+      decorators: method.decorators,
+      location: method.location,
+      get doc() {
+        return method.doc;
+      },
+    }));
+  return { owner, doc: declared.doc, decorators: declared.decorators, location: declared.location, methods };
 }
 
-/**
- * Whose controller a class is. It needs no plugin, so that taking one away cannot turn a guarded route into a direct
- * call. The run-time metadata also shows a controller that a decorator of the project's own has made.
- */
-export function frameworkOf(declared: Source | undefined, running: Class | undefined): Framework | undefined {
-  if (metadataOf('__controller__', running)) return 'nest';
-  if (routingControllersRecords<{ target: Class }>('controllers').some(({ target }) => target === running)) {
-    return 'routing-controllers';
+/** As if it bore the decorators that its own are made of. */
+export function unfolded<T extends Source>(source: T): T {
+  return { ...source, decorators: source.decorators.flatMap((use) => use.calls ?? []) };
+}
+
+function ask<T>(plugin: Plugin, declared: SourceClass, question: () => T): T {
+  try {
+    return question();
+  } catch (cause) {
+    throw failure(plugin, cause, declared, declared.name);
   }
-  const frameworks = Object.keys(CLASS_DECORATORS) as Framework[];
-  return declared && frameworks.find((framework) => decoratorOf(declared, framework, ...CLASS_DECORATORS[framework]));
 }
 
-/** The decorator by which a framework whose routes we cannot read serves a class, and may guard it. */
-export function foreignControllerMark({ decorators }: Source): DecoratorUse | undefined {
-  const isMark = ({ name, from }: DecoratorUse): boolean =>
-    from !== undefined && /^(\w*Controller|controller|Resolver|WebSocketGateway)$/.test(name);
-  return decorators.find(isMark);
+/** The first of the plugins that says that the class is a controller of its framework. */
+export function claimantOf(plugins: Plugin[], declared: SourceClass, info: ControllerInfo): Plugin | undefined {
+  return plugins.find((plugin) =>
+    ask(plugin, declared, () => {
+      const answer: unknown = readerOf(plugin).claims(info);
+      if (answer instanceof Promise) throw new WrongFacts('"claims" must answer at once, not with a promise');
+      return answer;
+    }),
+  );
 }
 
-/** Whether a method has a route decorator, in the source or at run time. */
-export function showsVerb(method: Source & { name: string }, owner: Class | undefined): boolean {
-  if (method.decorators.some((use) => VERBS.test(use.name) && frameworkOfDecorator(use))) return true;
-  return owner !== undefined && nestRouteOf(owner, method.name) !== undefined;
+function routeFault(route: Route): string | undefined {
+  const fault = addressFault(route);
+  if (fault) return fault;
+  if (typeof route.method !== 'string' || !route.method) return `a route's "method" must be a method's name`;
+  if (typeof (route.refusal ?? '') !== 'string') return `a route's "refusal" must be a string`;
+  return route.inputs === undefined || typeof route.inputs === 'function'
+    ? undefined
+    : `a route's "inputs" must be a function that gives them`;
 }
 
-/** Whether a decorator of the project's own calls a framework's, to make a controller or a route. */
-export function wrapsRouting({ decorators }: Source): boolean {
-  const calls = (decorators as SourceDecorator[]).flatMap((use) => use.calls ?? []);
-  return calls.some((use) => (VERBS.test(use.name) || use.name.endsWith('Controller')) && frameworkOfDecorator(use));
+function inputFault(input: RouteInput): string | undefined {
+  if (!isRecord(input as unknown) || !PARTS.includes(input.in)) {
+    return `an input's "in" must be one of ${PARTS.join(', ')}`;
+  }
+  const { key = '', index = 0, schema = {} } = input;
+  if (typeof key !== 'string') return `an input's "key" must be a string`;
+  if (!Number.isInteger(index) || index < 0) return `an input's "index" must be a parameter's position`;
+  return Object(schema) === schema ? undefined : `an input's "schema" must be a JSON Schema or a Standard Schema`;
 }
+
+function checked<T>(list: T[] | undefined, what: string, faultOf: (item: T) => string | undefined): T[] {
+  const fault = Array.isArray(list) ? list.map(faultOf).find(Boolean) : `"${what}" must give a list`;
+  if (fault) throw new WrongFacts(fault);
+  return list!;
+}
+
+/** Routes that differ only in their version are one address. */
+function addressesOf(routes: InternalRoute[]): RouteAddress[] {
+  const addresses = new Map<string, RouteAddress>();
+  for (const address of routes.filter(({ hasNoPath }) => !hasNoPath).map(routeAddress)) {
+    const key = JSON.stringify({ ...address, versions: address.versions !== undefined });
+    const same = addresses.get(key);
+    if (same) same.versions?.push(...address.versions!);
+    else addresses.set(key, address);
+  }
+  return [...addresses.values()];
+}
+
+export function readController(plugin: Plugin, declared: SourceClass, info: ControllerInfo): Controller {
+  const routes = ask(plugin, declared, () => {
+    const said = readerOf(plugin).routes(info);
+    return said === undefined && !info.owner ? undefined : checked(said, 'routes', routeFault);
+  });
+  const methodOf = (name: string): [string, RoutedMethod] => {
+    const own = routes!.filter(({ method }) => method === name);
+    const first = own[0]!;
+    const inputs: Route['inputs'] = (parameters) =>
+      ask(plugin, declared, () => (first.inputs ? checked(first.inputs(parameters), 'inputs', inputFault) : []));
+    return [name, { first, addresses: addressesOf(own), refusal: own.find(({ refusal }) => refusal)?.refusal, inputs }];
+  };
+  return { plugin, info, methods: routes && new Map([...new Set(routes.map(({ method }) => method))].map(methodOf)) };
+}
+
+export { requireMembers } from '../../api/errors/private-member.js';
+export { routingControllersRecords } from '../../integrations/routing-controllers/index.js';

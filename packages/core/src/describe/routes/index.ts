@@ -1,36 +1,50 @@
-import { type Location, ProjectError } from '../../api/errors/problem.js';
-import type { Entry } from '../../catalog/catalog.js';
+import type { ControllerInfo } from '../../api/controllers.js';
+import { ProjectError } from '../../api/errors/problem.js';
 import type { Class } from '../../api/json.js';
-import type { Framework, KnownRoute } from '../../catalog/route.js';
+import type { Entry, NamedRuntime } from '../../catalog/catalog.js';
+import type { KnownRoute } from '../../catalog/route.js';
+import { loadRuntimes } from '../../catalog/runtimes.js';
+import { findIntegrations } from '../libraries.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { SourceClass, SourceMethod } from '../source.js';
 import type { Candidate } from '../select/candidates.js';
 import type { ClassMethod } from '../select/exposure.js';
-import { sourceLineage } from '../select/marks.js';
+import { isOurs, sourceLineage } from '../select/marks.js';
 import type { DescribeState } from '../state.js';
-import { clashesOf } from './clashes.js';
-import { foreignControllerMark, frameworkOf, showsVerb, wrapsRouting } from './controllers.js';
-import type { RouteFacts, RoutePlugin } from './reader.js';
+import { clashesOf, type PlacedRoute } from './clashes.js';
+import {
+  claimantOf,
+  type Controller,
+  controllerInfo,
+  readController,
+  readerOf,
+  type RoutedMethod,
+  unfolded,
+} from './controllers.js';
+import { generatedMethod } from './generated.js';
 import { type SuppliedParameter, type ServedRoute, serveRoute } from './served-route.js';
 
 export type { SuppliedParameter, ServedRoute };
 
 export interface RouteDescriber {
+  /** The ids of the integrations that only some projects need, and this one does. */
+  integrations: string[];
+  /** Called first. */
+  prepare(): Promise<void>;
   /** From the source alone, before its file is run. */
   showsRoutes(declared: SourceClass): boolean;
   /** Called once, before the methods are selected. `scanned` has the classes that were not run, too. */
   read(candidates: Candidate[], scanned: SourceClass[]): Promise<void>;
-  isRoute(member: ClassMethod): boolean;
+  /** The methods of a controller's routes that are not in its source. */
+  generatedIn(declared: SourceClass): SourceMethod[];
+  routedOf(member: ClassMethod): RoutedMethod | undefined;
   /** None for a method of a class that is no controller. Throws a `ProjectError` for one that cannot be served. */
   serve(selected: ClassMethod & { kind: Entry['kind']; info: InternalMethodInfo }): ServedRoute | undefined;
   /** Called last, with all the entries. Adds clashes to `state.problems`. */
   known(entries: Entry[]): KnownRoute[];
 }
 
-/** The routes of one controller, by method. */
-type Controller = Map<string, RouteFacts>;
-
-function noReader({ name, location }: SourceClass, framework: Framework): ProjectError {
+function noReader({ name, location }: SourceClass, framework: string): ProjectError {
   return new ProjectError({
     code: 'no-route-reader',
     location,
@@ -44,86 +58,124 @@ function notARoute(message: string, fix: string): ProjectError {
   return new ProjectError({ code: 'not-a-route', message: `${message} A direct call would skip the guards.`, fix });
 }
 
+function hasOthersDecorators(declared: SourceClass): boolean {
+  return [...sourceLineage(declared), ...declared.methods()].some(({ decorators }) =>
+    decorators.some((use) => !(use.from && isOurs(use))),
+  );
+}
+
 export function createRouteDescriber(state: DescribeState): RouteDescriber {
-  const plugins = state.chains.plugins.map(({ parser }) => parser as RoutePlugin);
+  const plugins = state.chains.plugins.filter(({ parser }) => parser.controllers);
   const controllers = new Map<SourceClass, Controller>();
-  const locations = new Map<string, Location | undefined>();
+  const generated = new Map<SourceClass, SourceMethod[]>();
+  const placed = new Map<string, PlacedRoute>();
   let allScanned: SourceClass[] = [];
 
-  const readController = (declared: SourceClass, owner: Class | undefined): Controller | undefined => {
-    const framework = frameworkOf(declared, owner);
-    if (!framework) return undefined;
-    const reader = plugins.find(({ routes }) => routes?.frameworks.includes(framework))?.routes;
-    if (!reader) throw noReader(declared, framework);
-    const read = ({ name, decorators, declaredIn }: SourceMethod): RouteFacts | undefined =>
-      reader.read({ owner, name, decorators, class: declared, inherited: declaredIn !== declared }, framework);
-    const methods = declared.methods().filter((method) => !method.static);
-    return new Map(methods.map((method) => [method.name, read(method)!] as const).filter(([, facts]) => facts));
+  // These know a controller with no parser installed, so that taking one away cannot turn a route into a direct call.
+  let builtIn: NamedRuntime[] = [];
+  const integrations = findIntegrations([state.root, ...(state.options.scan ?? [])]);
+  const holder = { libraries: {}, data: { integrations } };
+  const loadBuiltIn = async (): Promise<unknown> => (builtIn = await loadRuntimes(holder, { frameworks: true }));
+  const frameworkOf = (info: ControllerInfo): string | undefined =>
+    builtIn.find(({ runtime }) => runtime.claims?.(info))?.id;
+  const hasRoute = (method: ControllerInfo['methods'][number], owner?: Class): boolean =>
+    builtIn.some(({ runtime }) => runtime.hasRoute?.(method, owner));
+  /** Whether a decorator of the project's own, on the class or on a method, makes a route. */
+  const wrapsRoutes = (info: ControllerInfo): boolean =>
+    [{ ...info, name: '', inherited: false }, ...info.methods].some((each) => hasRoute(unfolded(each)));
+
+  const showsRoutes = (declared: SourceClass): boolean =>
+    sourceLineage(declared).some((each) => {
+      const info = controllerInfo(each);
+      const views = info.decorators.some((use) => use.calls?.length) ? [info, unfolded(info)] : [info];
+      if (views.some((view) => claimantOf(plugins, each, view) ?? frameworkOf(view))) return true;
+      return info.decorators.length > 0 && (info.methods.some((method) => hasRoute(method)) || wrapsRoutes(info));
+    });
+
+  const read = (declared: SourceClass, owner: Class | undefined): Controller | undefined => {
+    const info = controllerInfo(declared, owner);
+    const plugin =
+      claimantOf(plugins, declared, info) ?? (owner && claimantOf(plugins, declared, { ...info, owner: undefined }));
+    return plugin && readController(plugin, declared, info);
   };
 
-  /** A path that the source does not spell out is known only once its controller has run. */
+  /** Its routes must not be reached by another's arguments. Its file is run only if the source does not spell them out. */
   const readUnserved = async (declared: SourceClass): Promise<Controller | undefined> => {
-    const shown = readController(declared, undefined);
-    const isUnspelled = [...(shown?.values() ?? [])].some(({ addresses }) => addresses.length === 0);
-    const hasGaps = shown ? isUnspelled || declared.methods().some(wrapsRouting) : showsRoutes(declared);
+    const shown = read(declared, undefined);
+    const isSpelled = shown?.methods && [...shown.methods.values()].every(({ addresses }) => addresses.length > 0);
+    const hasGaps = shown ? !isSpelled || wrapsRoutes(shown.info) : showsRoutes(declared);
     const owner = hasGaps && declared.exportName ? await state.source!.importClass(declared) : undefined;
-    return owner ? readController(declared, owner) : shown;
+    return owner ? read(declared, owner) : shown;
   };
+
+  const readServed = async (candidate: Candidate): Promise<void> => {
+    const { declared, owner } = candidate;
+    const controller = read(declared, owner);
+    if (controller || !state.source || hasOthersDecorators(declared)) await loadBuiltIn();
+    if (!controller) {
+      const framework = frameworkOf(controllerInfo(declared, owner));
+      if (framework) throw noReader(declared, framework);
+      return;
+    }
+    controllers.set(declared, controller);
+    const written = new Set(controller.info.methods.map(({ name }) => name));
+    const made: SourceMethod[] = [];
+    // Without the source, every unmarked method would seem to be generated.
+    for (const [name, routed] of state.source ? controller.methods! : []) {
+      if (!written.has(name)) made.push(await generatedMethod(candidate, routed, state.source!));
+    }
+    generated.set(declared, made);
+  };
+
+  const routedOf: RouteDescriber['routedOf'] = ({ declared, method }) =>
+    method.static ? undefined : controllers.get(declared)?.methods?.get(method.name);
 
   return {
+    integrations,
+    async prepare() {
+      builtIn = await loadRuntimes(holder, { frameworks: state.options.expose === 'routes' });
+      for (const plugin of plugins) await readerOf(plugin).prepare?.(builtIn);
+    },
     showsRoutes,
     async read(candidates, scanned) {
       allScanned = scanned;
-      for (const { declared, owner } of candidates) {
-        const controller = readController(declared, owner);
-        if (controller) controllers.set(declared, controller);
-      }
+      for (const candidate of candidates) await readServed(candidate);
       const others = controllers.size > 0 ? scanned.filter((each) => !controllers.has(each) && !each.abstract) : [];
       for (const declared of others) {
         const controller = await readUnserved(declared);
         if (controller) controllers.set(declared, controller);
       }
     },
-    isRoute: ({ declared, method }) => !method.static && controllers.get(declared)?.has(method.name) === true,
+    generatedIn: (declared) => generated.get(declared) ?? [],
+    routedOf,
     serve(selected) {
       const { declared, owner, method, kind, label } = selected;
       const controller = controllers.get(declared);
-      const foreign = controller ? undefined : foreignControllerMark(declared);
-      if (foreign) {
-        const message = `Its class has @${foreign.name} of ${foreign.from}, whose routes cannot be read.`;
-        throw notARoute(message, 'Mark a method of a service instead.');
-      }
-      if (!controller && !showsVerb(method, owner)) return undefined;
       if (!controller) {
+        if (!hasRoute({ name: method.name, decorators: method.decorators, inherited: false }, owner)) return undefined;
         throw notARoute(
           'The method has a route, but its class is not a controller.',
           'If it is the base of one, make it abstract.',
         );
       }
-      const facts = method.static ? undefined : controller.get(method.name);
-      if (!facts)
+      const routed = routedOf(selected);
+      if (!routed)
         throw notARoute(
           'The method belongs to a controller, but has no route.',
           'Give it a route, or move it to a service.',
         );
       if (kind !== 'tool')
         throw notARoute(`A route can be a tool, but not a ${kind}.`, 'Mark a method of a service instead.');
-      locations.set(label, method.location);
-      return serveRoute(selected, facts, plugins);
+      placed.set(label, { location: method.location, controller });
+      return serveRoute(selected, routed, state);
     },
     known(entries) {
-      state.problems.push(...clashesOf(entries, allScanned, locations, state));
-      return [...controllers].flatMap(([{ name }, controller]) =>
-        [...controller].flatMap(([method, { addresses }]) =>
+      state.problems.push(...clashesOf(entries, allScanned, placed, state));
+      return [...controllers].flatMap(([{ name }, { methods = [] }]) =>
+        [...methods].flatMap(([method, { addresses }]) =>
           addresses.map((address) => ({ ...address, label: `${name}.${method}` })),
         ),
       );
     },
   };
-}
-
-/** A decorator of the project's own may make it a controller, or give it its routes. */
-function showsRoutes(declared: SourceClass): boolean {
-  if (sourceLineage(declared).some((each) => frameworkOf(each, undefined) || wrapsRouting(each))) return true;
-  return declared.decorators.length > 0 && declared.methods().some((method) => showsVerb(method, undefined));
 }

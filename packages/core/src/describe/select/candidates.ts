@@ -90,6 +90,12 @@ function tagOnClass({ name, location }: SourceClass): Problem {
   return { code: 'misplaced-decorator', location, subject: name, message: '@mcpTool does nothing on a class.', fix };
 }
 
+/** Whether an option names a method that the class's source lacks, as a route that a decorator generates. */
+function namesUnwritten({ name }: SourceClass, labels: string[], { options }: DescribeState): boolean {
+  const keys = [...(options.include ?? []), ...Object.keys(options.tools ?? {})];
+  return keys.some((key) => key.startsWith(`${name}.`) && !key.includes('*') && !labels.includes(key));
+}
+
 /** Why a scanned class is not worth running its file for. */
 function reasonToLeave(
   declared: SourceClass,
@@ -103,6 +109,7 @@ function reasonToLeave(
   const open = labels.filter((label, index) => !filters.excludes(label) && exposed[index] !== false);
   if (showsIgnore(declared)) return 'Its class is marked @McpIgnore.';
   if (declared.abstract) return 'Its class is abstract: only a subclass can serve it.';
+  if (declared.exportName && namesUnwritten(declared, labels, state) && routes.showsRoutes(declared)) return undefined;
   if (labels.length > 0 && open.length === 0)
     return exposed.includes(false) ? 'The "tools" option keeps it out.' : 'It matches the "exclude" option.';
   if (declared.exportName && exposed.includes(true)) return undefined;
@@ -111,6 +118,8 @@ function reasonToLeave(
   const isSwept = options.expose === 'public' || (options.expose === 'routes' && routes.showsRoutes(declared));
   if (!isSwept) return 'It has no mark, and no sweep covers its class.';
   if (!declared.exportName) return 'Its class is not exported.';
+  // All the routes of a controller with no methods are generated.
+  if (labels.length === 0 && options.expose === 'routes' && !filters.excludes(`${declared.name}.*`)) return undefined;
   return open.filter((label) => filters.includes(label)).length > 0 ? undefined : 'It is not in the "include" option.';
 }
 
@@ -147,6 +156,7 @@ export async function findCandidates(
       fix: `Say which with "include", such as ["OrderService.*"].`,
     });
   }
+  await routes.prepare();
   const given = await fromServices(state);
   const scanned = paths.length > 0 ? await source!.scan(paths) : [];
   state.warnings.push(...(source?.strayMarks() ?? []));

@@ -2,6 +2,7 @@ import type { ToolScanOptions } from '../../api/decorators/options.js';
 import { lineage, type MemberRecord, ownRecord } from '../../api/decorators/records.js';
 import type { Class } from '../../api/json.js';
 import { type Answers, sayExposed } from '../plugins/chain.js';
+import type { RoutedMethod } from '../routes/controllers.js';
 import type { SourceMethod } from '../source.js';
 import type { Candidate } from './candidates.js';
 import { globMatcher } from './filters.js';
@@ -17,6 +18,8 @@ export interface ClassMethod extends Candidate {
   label: string;
   /** What the `tools` option says of it. */
   configured?: Configured;
+  /** For a controller's method that has routes. */
+  routed?: RoutedMethod;
 }
 
 /** What makes a method a tool, or why it is none. */
@@ -91,8 +94,19 @@ function unfitness({ owner, declared, method }: ClassMethod): string | undefined
   return tag && `It is @${tag}.`;
 }
 
-function sweep(member: ClassMethod, isRoute: boolean, { options, filters }: DescribeState): Exposure {
+/** Leaves out a generated route that no option names, and says so. */
+function unnamedRoute({ routed, method, label, configured }: ClassMethod, state: DescribeState): string | undefined {
+  if (!routed?.first.mustBeNamed || configured?.named || state.filters.names(label)) return undefined;
+  const message = 'A decorator generated this route, and a sweep takes such a route only if an option names it.';
+  const fix = `To serve it, name "${label}" in the "include" or the "tools" option. To leave it out, put it in "exclude".`;
+  state.warnings.push({ code: 'generated-route', subject: label, location: method.location, message, fix });
+  return message;
+}
+
+function sweep(member: ClassMethod, state: DescribeState): Exposure {
   const { method, label } = member;
+  const { options, filters } = state;
+  const isRoute = member.routed !== undefined;
   const scan = toolScanOf(member);
   const isExposed = options.expose === 'public' || (options.expose === 'routes' && isRoute);
   if (!scan && !isExposed) return { reason: 'It has no mark, and no sweep covers it.' };
@@ -101,7 +115,8 @@ function sweep(member: ClassMethod, isRoute: boolean, { options, filters }: Desc
     unfitness(member) ??
     (method.kind === 'property' && !isRoute ? 'It is a property, and has no mark.' : undefined) ??
     (scan?.include && !matchesName(scan.include, method) ? `It is not in @ToolScan's "include".` : undefined) ??
-    (isIncluded ? undefined : 'It is not in the "include" option.');
+    (isIncluded ? undefined : 'It is not in the "include" option.') ??
+    unnamedRoute(member, state);
   return reason ? { reason } : { by: scan ? '@ToolScan' : `expose: '${options.expose}'`, swept: true };
 }
 
@@ -122,20 +137,16 @@ function exposureByConfig(member: ClassMethod, { key, isGlob }: NonNullable<Conf
 }
 
 /** For a method with none of our marks: the config decides, then the parsers in any order, and then the sweeps. */
-export function decideExposure(
-  member: ClassMethod,
-  answers: Answers,
-  isRoute: boolean,
-  state: DescribeState,
-): Exposure {
+export function decideExposure(member: ClassMethod, answers: Answers, state: DescribeState): Exposure {
   const [against] = sayExposed(answers, false);
   const opener = member.configured?.exposedBy;
   if (opener && !(against && opener.isGlob)) return exposureByConfig(member, opener);
   if (against) return { reason: `The parser "${against.id}" keeps it out.` };
   const backers = sayExposed(answers, true);
-  if (backers.length === 0) return sweep(member, isRoute, state);
+  if (backers.length === 0) return sweep(member, state);
   // A parser cannot see that a method is private, so a mark on the class must not open it.
   const marker = backers.find(({ parser }) => hasMarkOf(parser, member.method));
-  const reason = marker && member.method.kind !== 'accessor' ? undefined : unfitness(member);
+  const reason =
+    marker && member.method.kind !== 'accessor' ? undefined : (unfitness(member) ?? unnamedRoute(member, state));
   return reason ? { reason } : { by: `the parser "${(marker ?? backers[0]!).id}"` };
 }

@@ -23,6 +23,8 @@ export function globMatcher(globs: string[]): (text: string) => string[] {
 export interface Filters {
   tools: ToolConfigs;
   includes(label: string): boolean;
+  /** Whether a glob of `include` matches it and spells its method's name out, as `*.list` does and `Users.*` does not. */
+  names(label: string): boolean;
   /** The glob that excludes it. */
   excludes(label: string): string | undefined;
   /** The globs that have matched nothing so far. */
@@ -42,6 +44,10 @@ export function createFilters(options: Pick<DescribeOptions, 'include' | 'exclud
   return {
     tools: createToolConfigs(options.tools),
     includes: (label) => !options.include || firstMatch('include', label) !== undefined,
+    names: (label) =>
+      matchers
+        .include(label)
+        .some((glob) => !isException(glob) && glob.split(/[^\w$]+/).includes(label.split('.')[1]!)),
     excludes: (label) => firstMatch('exclude', label),
     unmatched: () =>
       (['include', 'exclude'] as const).flatMap((option) => [...idle[option]].map((glob) => ({ option, glob }))),

@@ -2,7 +2,9 @@ import { lineage, type MemberRecord, memberRecord, ownRecord } from '../../api/d
 import { isProjectError, type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { Entry } from '../../catalog/catalog.js';
 import { type Answers, askOfMethod } from '../plugins/chain.js';
+import type { Address } from '../../api/controllers.js';
 import type { Source } from '../../api/parser.js';
+import type { SourceMethod } from '../source.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import { type Candidate, configOf } from './candidates.js';
 import { guardProblem, isHosted, skippedGuards } from './guards.js';
@@ -29,8 +31,12 @@ export function sourceOf({ doc, decorators, location }: Source): Source {
   return { doc, decorators, location };
 }
 
+function addressOf({ verb, path, version, host }: Address): Address {
+  return { verb: verb.toUpperCase(), path, ...(version !== undefined && { version }), ...(host && { host }) };
+}
+
 export function methodInfo(
-  { owner, declared, method, configured }: ClassMethod,
+  { owner, declared, method, configured, routed }: ClassMethod,
   record: MemberRecord,
 ): InternalMethodInfo {
   return {
@@ -38,15 +44,16 @@ export function methodInfo(
     owner,
     name: method.name,
     class: sourceOf(declared),
+    ...(routed?.addresses[0] && { route: addressOf(routed.first) }),
     record,
     configured,
     parameterNames: () => method.parameterNames?.() ?? [],
   };
 }
 
-export function methodsOf(candidate: Candidate): ClassMethod[] {
+export function methodsOf(candidate: Candidate, generated: SourceMethod[] = []): ClassMethod[] {
   const { owner, declared } = candidate;
-  return declared.methods().map((method) => {
+  return [...declared.methods(), ...generated].map((method) => {
     const record = memberRecord(owner, method.name, method.static);
     return { ...candidate, method, record, label: `${declared.name}.${method.name}` };
   });
@@ -94,7 +101,7 @@ function notAMethod({ owner, declared }: Candidate, members: ClassMethod[]): Pro
     }));
 }
 
-function selectMember(member: ClassMethod, routes: RouteDescriber, state: DescribeState): Selected[] | string {
+function selectMember(member: ClassMethod, state: DescribeState): Selected[] | string {
   const veto = vetoOf(member, state);
   if (veto) return veto;
   const wrong = memberMarkProblems(member.owner, member.method.name, member.method.static);
@@ -109,7 +116,7 @@ function selectMember(member: ClassMethod, routes: RouteDescriber, state: Descri
   const marked = ourMarks(member).map((mark) => ({ ...member, ...mark, ...ask(mark.record) }));
   if (marked.length > 0) return member.method.kind === 'accessor' ? 'It is an accessor.' : marked;
   const asked = ask(member.record);
-  const exposure = decideExposure(member, asked.answers, routes.isRoute(member), state);
+  const exposure = decideExposure(member, asked.answers, state);
   if ('reason' in exposure && member.configured?.exposedBy?.isGlob === false) {
     const message = `The "tools" option cannot expose it. ${exposure.reason}`;
     const fix = 'Make it a public method, or mark it with @McpTool().';
@@ -139,13 +146,14 @@ export function selectMethods(candidate: Candidate, routes: RouteDescriber, stat
   const wrong = scanProblems(candidate.owner);
   state.problems.push(...wrong.map((problem) => ({ ...problem, subject, location })));
   if (wrong.length > 0) return [];
-  const members = methodsOf(candidate).map((each) => ({
+  const members = methodsOf(candidate, routes.generatedIn(candidate.declared)).map((each) => ({
     ...each,
+    routed: routes.routedOf(each),
     configured: configOf(each.declared, each.method, state),
   }));
   state.problems.push(...notAMethod(candidate, members));
   return members.flatMap((member) => {
-    const selected = selectMember(member, routes, state);
+    const selected = selectMember(member, state);
     if (typeof selected === 'string') {
       state.skipped.push({ method: member.label, location: member.method.location, reason: selected });
       return [];
