@@ -1,20 +1,28 @@
 // Keeps passwords and credentials out of the log and out of results.
+import { unescape } from 'node:querystring';
 import { messageOf } from '@class2mcp/core/internal';
+import { cookiesOf } from './cookies.js';
 
 const MASK = '[redacted]';
 /** A shorter value could be an ordinary word of a result. */
 const MIN_LENGTH = 16;
+const SECRET_NAME = /auth|key|token|secret|sess|sid\b|jwt/i;
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return value ? [value] : [];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
+/** A route may give a session's id alone, and as a cookie parser has decoded it. */
+function cookieSecrets([name, value]: [string, string]): string[] {
+  return [`${name}=${value}`, ...(SECRET_NAME.test(name) ? [value, unescape(value)] : [])];
+}
+
 /** What is secret in a credential's headers. Others, such as a tenant's id, may rightly be in a result. */
 export function secretsOf(headers: Record<string, string>): string[] {
   const secrets = Object.entries(headers).flatMap(([name, value]) => {
-    if (name === 'cookie') return value.split(/;\s*/);
-    return /auth|key|token|secret|session/.test(name) ? value.slice(value.lastIndexOf(' ') + 1) : [];
+    if (name === 'cookie') return [...cookiesOf(value)].flatMap(cookieSecrets);
+    return SECRET_NAME.test(name) ? value.slice(value.lastIndexOf(' ') + 1) : [];
   });
   return secrets.filter((secret) => secret.length >= MIN_LENGTH);
 }

@@ -12,6 +12,8 @@ import type { SignIn, SignIns } from './sign-ins.js';
 
 /** Sending one of these twice does no more than sending it once. */
 const REPEATABLE = /^(?:GET|HEAD|OPTIONS|PUT|DELETE)$/i;
+/** More than two are needed only where calls overlap, and each uses a cookie up. */
+const MAX_SENDS = 8;
 
 export interface SenderParts {
   signIns: SignIns;
@@ -89,22 +91,23 @@ export function createSender({ signIns, check, onEnded }: SenderParts): AuthProv
       return [body === response.body ? response : { ...response, body }, await rollCookie(signIn, response)];
     }
 
-    const [first, used] = await attempt((await signIns.findFresh(id, address).catch(unavailable)) ?? ended());
-    if (!isDoubtful(first)) return first;
-
-    const latest = (await signIns.find(id).catch(unavailable)) ?? ended();
-    const replaced = !sameCredential(latest, used);
-    // Another call has rolled the cookie. The old one may be dead, but only the new one is safe to check.
-    const rolled = replaced && latest.generation === used.generation;
-    const shownDead = check !== undefined && (await failsCheck(rolled ? latest : used, address));
-    if (check && !shownDead && !rolled) return first;
-    const needsRefresh = !replaced || (rolled && (shownDead || !check));
-    const renewed = needsRefresh ? ((await signIns.refresh(latest, address).catch(unavailable)) ?? ended()) : latest;
-    if (!shownDead && !REPEATABLE.test(verb)) return first;
-
-    const [second, usedAgain] = await attempt(renewed);
-    if (!(check && needsRefresh && isDoubtful(second) && (await failsCheck(usedAgain, address)))) return second;
-    await signIns.end(id).catch(unavailable);
-    return ended();
+    let signIn = (await signIns.findFresh(id, address).catch(unavailable)) ?? ended();
+    let refreshed = false;
+    for (let sends = 1; ; sends++) {
+      const [response, used] = await attempt(signIn);
+      if (!isDoubtful(response) || (check && !(await failsCheck(used, address)))) return response;
+      let next = (await signIns.find(id).catch(unavailable)) ?? ended();
+      // Otherwise another call has replaced the credential meanwhile.
+      if (sameCredential(next, used)) {
+        if (refreshed && !check) return response;
+        if (refreshed) return signIns.end(id).then(ended, unavailable);
+        next = (await signIns.refresh(next, address).catch(unavailable)) ?? ended();
+      }
+      refreshed ||= next.generation !== used.generation;
+      // A route that gave a new cookie may have run, and another call may have used that cookie up before the check.
+      const neverRan = check && (refreshed || sameCredential(used, signIn));
+      if (sends === MAX_SENDS || !(neverRan || REPEATABLE.test(verb))) return response;
+      signIn = next;
+    }
   };
 }

@@ -68,7 +68,7 @@ export interface AuthProvider {
   verify(token: string, address: string | undefined): Promise<AuthInfo | undefined>;
   /** Whether a call that was made with `auth` has found its sign-in to be over. */
   hasEnded(auth: AuthInfo): boolean;
-  /** Runs `send`, once or twice, with the caller's credential in `headers` and without the caller's token. */
+  /** Runs `send`, perhaps more than once, with the caller's credential in `headers` and without the caller's token. */
   sendAsCaller<Response extends ApplicationResponse>(
     request: { verb: string; headers: Record<string, string>; context: CallContext },
     send: (headers: Record<string, string>) => Promise<Response>,

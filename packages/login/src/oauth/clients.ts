@@ -12,10 +12,12 @@ const MAX_NAME_LENGTH = 100;
  */
 export function usedMetadata(given: Record<string, unknown>): Record<string, unknown> {
   const { client_name: name, grant_types: grants, token_endpoint_auth_method: method } = given;
+  // A "web" client would be allowed plain http to any host. One of no type is native, and has it only on loopback.
+  const allHttps = [given['redirect_uris']].flat().every((uri) => typeof uri === 'string' && /^https:/i.test(uri));
   return {
     client_name: (typeof name === 'string' && name.trim().slice(0, MAX_NAME_LENGTH)) || undefined,
     redirect_uris: given['redirect_uris'],
-    application_type: given['application_type'] ?? undefined,
+    application_type: (allHttps && given['application_type']) || undefined,
     grant_types: Array.isArray(grants) ? GRANT_TYPES.filter((type) => grants.includes(type)) : GRANT_TYPES,
     token_endpoint_auth_method: method ?? undefined,
     ...(method === 'private_key_jwt' && { jwks_uri: given['jwks_uri'], jwks: given['jwks'] }),

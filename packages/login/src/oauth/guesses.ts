@@ -1,5 +1,5 @@
 import { isIPv6 } from 'node:net';
-import { isSecretField } from '../page/fields.js';
+import { accountFields } from '../page/fields.js';
 import type { Records } from '../records.js';
 
 const ACCOUNT = { guesses: 10, windowMs: 15 * 60_000 };
@@ -19,28 +19,25 @@ function networkOf(address = 'unknown'): string {
     .join(':');
 }
 
-/** The fields before the password, in the one form that a database is likely to take all their spellings for. */
-function accountOf(fields: Record<string, string>): string {
-  const naming = Object.values(fields).slice(0, Math.max(Object.keys(fields).findIndex(isSecretField), 1));
-  return naming
-    .map((value) =>
-      value
-        .normalize('NFKD')
-        .replaceAll(/[\p{M}\p{C}\s]/gu, '')
-        .toLowerCase(),
-    )
-    .join('\n');
-}
+/** The one form that a database is likely to take all the spellings of a name for. */
+const plainSpelling = (name: string): string =>
+  name
+    .normalize('NFKD')
+    .replaceAll(/[\p{M}\p{C}\s]/gu, '')
+    .toLowerCase();
 
 /** Counts before the application is asked, so that guesses sent at once cannot pass the limit. */
 export async function countGuess(records: Records, fields: Record<string, string>, address?: string): Promise<Guess> {
   const fromAddress = await records.count(`address:${networkOf(address)}`, ADDRESS.windowMs);
   if (fromAddress.calls > ADDRESS.guesses) return { waitMs: fromAddress.resetMs };
-  const account = accountOf(fields);
+  const account = accountFields(Object.keys(fields))
+    .map((field) => plainSpelling(fields[field]!))
+    .join('\n');
   const { calls, resetMs } = await records.count(`account:${account}`, ACCOUNT.windowMs);
   const windowEnd = Date.now() + resetMs;
-  // A count cannot be taken back, so a right password records how much of it no longer matters.
-  const forgiven = (await records.get<number>(`forgiven:${account}`)) ?? 0;
-  if (calls - forgiven > ACCOUNT.guesses) return { waitMs: resetMs };
-  return { wasRight: () => records.set(`forgiven:${account}`, calls, windowEnd - Date.now()) };
+  // A count cannot be taken back, so right passwords are counted apart. One clears no wrong guess, since "änn" and
+  // "ann" share a count and may be two people.
+  const right = async (): Promise<number> => (await records.get<number>(`right:${account}`)) ?? 0;
+  if (calls - (await right()) > ACCOUNT.guesses) return { waitMs: resetMs };
+  return { wasRight: async () => records.set(`right:${account}`, (await right()) + 1, windowEnd - Date.now()) };
 }

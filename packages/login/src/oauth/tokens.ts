@@ -34,16 +34,25 @@ export async function token(request: ProviderRequest, engine: Engine, parts: Par
     if (context.status !== 200) return replyOf(context);
     const id = context.oidc.grant!.jti;
     if (context.oidc.entities.AuthorizationCode) await signIns.confirm(id);
-    const signIn = await signIns.find(id);
-    return json(200, { ...(context.body as object), scope: (signIn && scopesOf(signIn).join(' ')) || undefined });
+    const granted = await signIns.find(id);
+    return json(200, { ...(context.body as object), scope: (granted && scopesOf(granted).join(' ')) || undefined });
   }
 
   const name = `RefreshToken:${form.get('refresh_token')}`;
   const old = form.get('grant_type') === 'refresh_token' ? await records.get<{ grantId: string }>(name) : undefined;
-  if (!old || !(await signIns.find(old.grantId))) return issue();
+  if (!old) return issue();
 
-  // Only the same client, with the same proof, gets the same answer.
-  const turn = `replay:${JSON.stringify([name, form.get('client_id'), form.get('client_secret'), authorization ?? null])}`;
+  // To revoke a token that does not exist checks the client's proof, and does nothing else.
+  const proof = await engine.ask('revoke', new URLSearchParams([...form, ['token', 'none']]), authorization);
+  if (proof.status !== 200) return replyOf(proof);
+  // A credential that has died ends the sign-in now. A client that is refused its new token does not ask again.
+  const signIn = await signIns.findFresh(old.grantId, request.address).catch((error: unknown) => {
+    logFailure({ event: 'sign-in-unavailable', error });
+    return signIns.find(old.grantId);
+  });
+  if (signIn?.clientId !== proof.oidc.client!.clientId) return issue();
+
+  const turn = `replay:${name}`;
   return records.once(turn, REPLAY_MS, {
     outcome: () => records.get<ProviderReply>(turn),
     async work() {

@@ -12,13 +12,24 @@ function wordsOf(field: string): string {
 
 const isOneTimeCode = (field: string): boolean => /\b(?:t?otp|mfa|2fa)\b|^code$/.test(wordsOf(field));
 
-export const isSecretField = (field: string): boolean =>
+const isSecretField = (field: string): boolean =>
   /pass(?:w|phrase|code|\b)|secret|token|key\b|\b(?:pwd?|pin)\b/.test(wordsOf(field));
 
-/** A field is masked if its name suggests a secret. With no such name, the last one must be the secret. */
-export function inputsFor(fields: readonly string[], values: Record<string, string> = {}): Html[] {
+/** The first field whose name suggests a secret. With no such name, the last one must be the secret. */
+function secretIndex(fields: readonly string[]): number {
   const found = fields.findIndex(isSecretField);
-  const secretAt = found === -1 ? fields.length - 1 : found;
+  return found === -1 ? fields.length - 1 : found;
+}
+
+/** Those before the secret. If the secret comes first, it is the next plain field, or else the secret itself. */
+export function accountFields(fields: readonly string[]): string[] {
+  const secretAt = secretIndex(fields);
+  if (secretAt > 0) return fields.slice(0, secretAt);
+  return [fields.find((field) => !isSecretField(field) && !isOneTimeCode(field)) ?? fields[0]!];
+}
+
+export function inputsFor(fields: readonly string[], values: Record<string, string> = {}): Html[] {
+  const secretAt = secretIndex(fields);
   // Only what names the account is ever written back into the page.
   const kept = fields.map((field, at) => (at < secretAt && values[field]) || '');
   const focusAt = kept.indexOf('');

@@ -74,7 +74,8 @@ export function signInPage(consent: Consent, form: FormState): ProviderReply {
   const content = markup`<p>${name ? markup`<bdi>${name}</bdi>` : 'An app with no name'} asks to use your account.</p>
 <dl>
 ${clientSite && markup`<dt>Published by</dt><dd><b>${clientSite}</b></dd>`}
-<dt>It can</dt><dd>Read and act as you${scopes.length > 0 && markup`, with <b>${scopes.join(', ')}</b> if you have them`}</dd>
+<dt>It can</dt><dd>Read and act as you</dd>
+${scopes.length > 0 && markup`<dt>It asks for</dt><dd><b>${scopes.join(', ')}</b></dd>`}
 <dt>Access goes to</dt><dd>${placeOf(destination)}</dd>
 </dl>
 <small>An app chooses its own name. Go on only if you started this, and know where access goes. It will not see what you type here.</small>

@@ -18,6 +18,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .375rem 1rem; m
   border-block: 1px solid var(--line); font-size: .9375rem }
 dt, small { color: var(--quiet) }
 dd { margin: 0 }
+@media (max-width: 24rem) { dl { display: block } dd + dt { margin-top: .5rem } }
 small { display: block; font-size: .875rem }
 label { display: block; margin: .875rem 0 .25rem; font-weight: 600; font-size: .9375rem }
 input, button { width: 100%; min-height: 2.75rem; padding: .5rem .75rem; font: inherit; color: inherit;
