@@ -24,7 +24,7 @@ describe("the application's credential", () => {
   it("goes to the route in place of the client's token, and does not come back in a result", async () => {
     const { user, application } = await withUser();
     expect((await user.call('echo')).result.structuredContent.authorization).to.equal('Bearer [redacted]');
-    expect(application.requests.at(-1).headers.authorization).to.equal(`Bearer ${application.issued[0]}`);
+    expect(application.requests.at(-1).headers.authorization).to.equal(`Bearer ${String(application.issued[0])}`);
   });
 
   it('is refreshed once for calls that find it dead together', async () => {
@@ -116,7 +116,7 @@ describe("the application's credential", () => {
     });
     const { url, user } = await withUser({ signIn, check: '/me' });
     expect([(await user.call('mine')).user, (await tryPassword(url, 'wrong')).status]).to.deep.equal([EMAIL, 400]);
-    for (const options of [{ signIn }, { signIn: WITH_COOKIE.signIn }]) {
+    for (const options of [{ signIn }, { ...WITH_COOKIE, check: undefined }]) {
       expect((await tryPassword((await serveNotes(options)).url)).status).to.equal(503);
     }
   });
@@ -175,12 +175,12 @@ describe('sign-ins in a store', () => {
     );
     await later(savedAt - Date.now(), async () => {
       const store = createMemoryStore();
-      for (const [key, value] of Object.entries(values)) store.set(key, value, 600_000);
+      for (const [key, value] of Object.entries(values)) await store.set(key, value, 600_000);
       const node = await openNode(notesApplication(), { url, secret: SECRET, ...WITH_JWT }, { store });
       const user = await visitor(url, { client, send: (...request) => node.fetch(new Request(...request)) });
       expect((await user.call('whoami', tokens.access_token)).text).to.equal(`${EMAIL} notes:read`);
       expect((await user.refresh(tokens.refresh_token)).status).to.equal(200);
-      for (const [key, value] of Object.entries(values)) store.set(key, value.replace(/^1/, '2'), 600_000);
+      for (const [key, value] of Object.entries(values)) await store.set(key, value.replace(/^1/, '2'), 600_000);
       expect((await user.call('whoami', tokens.access_token)).status).to.equal(503);
     });
   });

@@ -24,7 +24,7 @@ function clientMemory() {
     ...kept('codeVerifier', 'saveCodeVerifier'),
     ...kept('discoveryState', 'saveDiscoveryState'),
     ...kept('link', 'redirectToAuthorization'),
-    invalidateCredentials: (what) => void delete saved[what],
+    invalidateCredentials: (what) => void (saved[what] = undefined),
   };
 }
 
@@ -128,7 +128,7 @@ describe('the authorisation server of login()', () => {
     ]) {
       for (const type of [undefined, 'native', 'web']) {
         const { status } = await register(url, { redirect_uris: uris, application_type: type });
-        expect(status, `${type} ${uris}`).to.equal(400);
+        expect(status, `${type} ${String(uris)}`).to.equal(400);
       }
     }
   });

@@ -116,13 +116,13 @@ describe('a challenge', () => {
 });
 
 describe('the values of the store in memory', () => {
-  it('are refused past its size, and none is dropped to make room', () => {
+  it('are refused past its size, and none is dropped to make room', async () => {
     const store = createMemoryStore(undefined, 5000);
-    for (const key of ['a', 'b', 'a']) store.set(key, 'x'.repeat(1000), 60_000);
+    for (const key of ['a', 'b', 'a']) await store.set(key, 'x'.repeat(1000), 60_000);
     expect(() => store.set('c', 'x'.repeat(1000), 60_000)).to.throw(/full/);
     expect(['a', 'b', 'c'].map((key) => store.get(key)?.length)).to.deep.equal([1000, 1000, undefined]);
-    store.delete('a');
-    store.set('c', 'x'.repeat(1000), 0);
+    await store.delete('a');
+    await store.set('c', 'x'.repeat(1000), 0);
     expect([store.get('a'), store.get('c')]).to.deep.equal([undefined, undefined]);
   });
 });

@@ -14,7 +14,7 @@ export interface Accounts {
   signIn(fields: Record<string, string>, address: Address): Promise<[subject: string, Credential] | undefined>;
   refresh(credential: Credential, address: Address): Promise<Credential | undefined>;
   /** The headers of a credential that is alive, with any cookie that the check has rolled. */
-  check(headers: Record<string, string>, address: Address): Promise<Record<string, string> | undefined>;
+  check(this: void, headers: Record<string, string>, address: Address): Promise<Record<string, string> | undefined>;
 }
 
 /** Seconds stay below this for thousands of years, and milliseconds are far above it. */

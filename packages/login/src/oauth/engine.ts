@@ -3,6 +3,7 @@ import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { IncomingMessage, ServerResponse } from 'node:http';
 import { Socket } from 'node:net';
 import Provider, { type Configuration, errors, type KoaContextWithOIDC } from 'oidc-provider';
+import requestStorage from 'oidc-provider/lib/helpers/als.js';
 import type { Parts } from '../parts.js';
 import { SIGN_IN_MS } from '../sign-ins.js';
 import { adapterFor, BASE_SCOPE, CODE_SECONDS } from './adapter.js';
@@ -10,6 +11,18 @@ import { AUTH_METHODS } from './clients.js';
 import { fetchDocument } from './fetch-document.js';
 
 const ACCESS_SECONDS = 3600;
+
+let answering = 0;
+
+/** Before Node 24, an `AsyncLocalStorage` that has been used slows every promise of the process until it is disabled. */
+async function withRequestStorage(answer: () => Promise<void>): Promise<void> {
+  answering++;
+  try {
+    await answer();
+  } finally {
+    if (--answering === 0) requestStorage.disable();
+  }
+}
 
 export interface Engine {
   provider: Provider;
@@ -94,7 +107,7 @@ export function createEngine(parts: Parts): Engine {
   return {
     provider,
     async ask(endpoint, parameters, authorization) {
-      const [query, body] = endpoint === 'authorize' ? [`?${parameters}`, ''] : ['', String(parameters)];
+      const [query, body] = endpoint === 'authorize' ? [`?${String(parameters)}`, ''] : ['', String(parameters)];
       const request = Object.assign(new IncomingMessage(new Socket()), {
         method: query ? 'GET' : 'POST',
         url: `${path}/oauth/${endpoint}${query}`,
@@ -112,7 +125,7 @@ export function createEngine(parts: Parts): Engine {
       request.push(null);
       const outcome: { context?: KoaContextWithOIDC; error?: unknown } = {};
       outcomes.set(request, outcome);
-      await handle(request, new ServerResponse(request));
+      await withRequestStorage(() => handle(request, new ServerResponse(request)));
       if (outcome.error || !outcome.context) throw outcome.error ?? new Error('oidc-provider gave no answer.');
       return outcome.context;
     },
