@@ -54,7 +54,7 @@ async function compare(label, config, transport, times) {
   report(`${label}: the bare client takes ${mean(costs.bare).toFixed(0)} µs of CPU a call`);
   for (const name of names.slice(1)) {
     const ratio = mean(costs[name]) / mean(costs.bare);
-    report(`${label}: ${name} takes ${mean(costs[name]).toFixed(0)} µs, ${ratio.toFixed(2)} times that`, ratio <= 1.2);
+    report(`${label}: ${name} takes ${mean(costs[name]).toFixed(0)} µs, ${ratio.toFixed(2)} times that`, ratio <= 1.15);
   }
   await Promise.all([bridge.close(), client.close()]);
 }

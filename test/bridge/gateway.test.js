@@ -11,6 +11,7 @@ const weather = {
   ...tool('get_weather', { city: { type: 'string' } }, { required: ['city'] }),
   description: 'Forecast',
 };
+const either = (name) => ({ properties: { [name]: { type: 'string' } }, required: [name] });
 const gatewayOf = (mcpServers, files) => project({ 'mcp.json': { mcpServers }, ...files });
 
 for (const era of ERAS) {
@@ -23,6 +24,8 @@ for (const era of ERAS) {
         weather,
         { name: 'bare', inputSchema: {}, annotations: 'none', outputSchema: { type: 'whatever' } },
         tool('go', { any: true }, { required: null }),
+        { name: 'find', inputSchema: { type: 'object', oneOf: [either('id'), either('name')] } },
+        tool('page', { size: { type: ['number', 'null'] } }),
         tool('invalid', { a: { type: 'whatever' } }),
       ];
       const servers = {
@@ -36,8 +39,21 @@ for (const era of ERAS) {
 
     it('lists the usable tools of all servers in a form that the client accepts', () => {
       const odd = Object.keys(session.tools).filter((name) => name.startsWith('mcp__odd__'));
-      expect(odd).to.eql(['mcp__odd__get_weather', 'mcp__odd__bare', 'mcp__odd__go']);
+      expect(odd).to.eql(['get_weather', 'bare', 'go', 'find', 'page'].map((name) => `mcp__odd__${name}`));
       expect(session.tools.mcp__odd__get_weather).to.eql({ ...weather, name: 'mcp__odd__get_weather' });
+    });
+
+    it('lists portable schemas, and still enforces the original', async () => {
+      const { mcp__odd__find: find, mcp__odd__page: page } = session.tools;
+      expect(find.inputSchema.properties).to.have.keys('id', 'name');
+      expect(find.inputSchema).not.to.have.property('oneOf');
+      expect(page.inputSchema.properties.size).to.eql({ anyOf: [{ type: 'number' }, { type: 'null' }] });
+      expect((await session.call('mcp__odd__find', { id: 'a', name: 'b' })).isError).to.equal(true);
+    });
+
+    it('repairs arguments, and refuses a whole number that has lost digits', async () => {
+      expect(text(await session.call('mcp__odd__page', { size: '5' }))).to.equal('{"size":5}');
+      expect(text(await session.call('mcp__odd__page', { size: 2 ** 60 }))).to.match(/digits/);
     });
 
     it('logs what failed, and no secret', () => {
@@ -158,6 +174,18 @@ describe('class2mcp bridge with a faulty config', () => {
     expect(stderr().match(/"\w+" has no effect here[^.]*/g)).to.eql([
       '"sandboxEnabled" has no effect here, so the server runs without a sandbox',
     ]);
+  });
+
+  it('outlives an error that its middleware throws from a timer', async () => {
+    const config = `export default { middleware: [(call, next) => {
+      setTimeout(() => { throw new Error('stray'); });
+      return next();
+    }] };`;
+    const home = gatewayOf({ one: unruly() }, { 'class2mcp.config.js': config });
+    const { call, stderr } = await home.stdio([command, 'bridge', 'mcp.json']);
+    await call('mcp__one__echo');
+    await until(() => stderr().includes('stray-error'), stderr);
+    expect(text(await call('mcp__one__echo', { a: 1 }))).to.equal('{"a":1}');
   });
 
   it('exits 1 if there is no file', () => gatewayOf({}).fails(['bridge', 'other.json'], /other\.json/, /no such file/));

@@ -10,7 +10,7 @@ import { readServerEntry, type ServerEntry } from './config/server-config.js';
 import type { ClientRole } from './connection/client-role.js';
 import type { Bridge, BridgeOptions } from './contract.js';
 import { ToolExecutionRequest } from './models/models.js';
-import { formatIssues } from './schema/issues.js';
+import { listIssues } from './schema/issues.js';
 
 /** The bridge that was created, and the agents made from it. */
 interface Family {
@@ -22,7 +22,7 @@ interface Family {
 
 async function run(own: Roster, family: Family, given: ToolExecutionRequest): Promise<Execution> {
   const checked = ToolExecutionRequest['~standard'].validate(given);
-  if (checked.issues) return failed('invalid-request', `The request is invalid:\n${formatIssues(checked.issues)}`);
+  if (checked.issues) return failed('invalid-request', `The request is invalid:\n${listIssues(checked.issues)}`);
   const { agentId = own.agentId, clientId, serviceName, args } = checked.value;
   const roster = agentId === own.agentId ? own : own === family.head && family.agents.get(agentId!)?.roster;
   if (!roster || (clientId !== undefined && clientId !== roster.clientId(serviceName))) {
@@ -55,29 +55,32 @@ function forAgent(family: Family, agentId: string): Bridge {
 }
 
 function bridgeOver(roster: Roster, family: Family = { head: roster, agents: new Map(), leaving: new Set() }): Bridge {
-  const { services } = roster;
+  const { upstreams } = roster;
   return {
     async connect(id, config) {
-      const [service] = await Promise.all(roster.add(new Map([[id, readServerEntry(id, config)]])));
-      return views.registrationResponse(roster, service!);
+      const [upstream] = await Promise.all(roster.add(new Map([[id, readServerEntry(id, config)]])));
+      return views.registrationResponse(roster, upstream!);
     },
     disconnect: (id) => roster.stop(id, 'It was asked to disconnect.'),
     disconnectAll: () => roster.stopAll('It was asked to disconnect.'),
     remove(id) {
-      services.delete(id);
+      upstreams.delete(id);
       return roster.stop(id, 'It was removed.');
     },
-    isConnected: (id) => services.get(id)?.up ?? false,
+    isConnected: (id) => upstreams.get(id)?.up ?? false,
     status: () =>
       Object.fromEntries(
-        Array.from(services, ([id, service]) => [id, { connected: service.up, toolCount: views.toolCountOf(service) }]),
+        Array.from(upstreams, ([id, upstream]) => [
+          id,
+          { connected: upstream.up, toolCount: views.toolCountOf(upstream) },
+        ]),
       ),
     services: () => views.servicesResponse(roster),
     service: (id) => views.serviceResponse(roster, id),
     health: (id) => views.healthResponse(roster, id),
     config: () => views.configResponse(roster),
     tools: (id) => views.toolsResponse(roster, id),
-    rawTools: (id) => (services.get(id)?.up ? [...services.get(id)!.tools.raw] : []),
+    rawTools: (id) => (upstreams.get(id)?.up ? [...upstreams.get(id)!.tools.raw] : []),
     functions: functionList(roster),
     async execute(request) {
       const { code, response } = await run(roster, family, request);

@@ -2,3 +2,4 @@
 export { invalidHeaderAnnotation } from './connection/mirrored-arguments.js';
 export * from './functions/findings.js';
 export * from './functions/rules.js';
+export { compileSchema } from './schema/compile.js';

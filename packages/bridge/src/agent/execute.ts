@@ -3,9 +3,9 @@ import { CallFailure, type FailureCode } from '../connection/call-failure.js';
 import { type CallSettings, toolOf } from '../connection/call.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { readArguments } from '../functions/arguments.js';
-import type { Route } from '../functions/names.js';
+import type { ToolAddress } from '../functions/names.js';
 import type { ExecutionResponse } from '../models/types.js';
-import { formatIssues } from '../schema/issues.js';
+import { listIssues } from '../schema/issues.js';
 import { MAX_DEPTH } from '../schema/json-value.js';
 import { callAndAnswer } from './questions.js';
 import { resultText } from './result-text.js';
@@ -38,27 +38,32 @@ export function failed(code: FailureCode, error: string): Execution {
 export function acceptArguments({ tool, input }: UsableTool, given: unknown): Record<string, unknown> {
   const { args, issues } = readArguments(input, given);
   if (issues.length === 0) return args;
-  const message = `The arguments for "${tool.name}" are invalid, so it was not called:\n${formatIssues(issues)}`;
+  const message = `The arguments for "${tool.name}" are invalid, so it was not called:\n${listIssues(issues)}`;
   throw new CallFailure('invalid-arguments', message);
 }
 
 /** Never rejects. */
-export async function execute(roster: Roster, route: Route, args: unknown, settings: CallSettings): Promise<Execution> {
-  const service = roster.services.get(route.serviceName);
-  if (!service) return failed('unknown-service', noSuchService(route.serviceName));
+export async function execute(
+  roster: Roster,
+  route: ToolAddress,
+  args: unknown,
+  settings: CallSettings,
+): Promise<Execution> {
+  const upstream = roster.upstreams.get(route.serviceName);
+  if (!upstream) return failed('unknown-service', noSuchService(route.serviceName));
   let sent = false;
   try {
-    const tool = toolOf(service, route.toolName);
+    const tool = toolOf(upstream, route.toolName);
     const accepted = acceptArguments(tool, args);
     sent = true;
-    const result = await callAndAnswer(service, tool, accepted, settings);
+    const result = await callAndAnswer(upstream, tool, accepted, settings);
     const text = resultText(result);
     if (!result.isError) return { response: { success: true, message: 'The call succeeded.', result, text } };
-    const error = service.tell(text) || 'The tool reported an error.';
+    const error = upstream.safeText(text) || 'The tool reported an error.';
     return { code: 'tool-error', response: { success: false, message: error, result, text: text || error, error } };
   } catch (error) {
     if (error instanceof CallFailure) return failed(error.code, error.message);
-    const why = service.tell(messageOf(error));
+    const why = upstream.safeText(messageOf(error));
     if (sent) return failed('outcome-unknown', `The call ran, but its result cannot be read: ${why}`);
     return failed('invalid-arguments', `The arguments cannot be read: ${why}`);
   }

@@ -43,8 +43,8 @@ function build<F extends FunctionFormat>(roster: Roster, format: F, options: Fun
   const { strict = false, services, include, exclude = [] } = options;
   const rules = rulesOf(format);
   const [isIncluded, isExcluded] = [include ? matcher(include) : () => true, matcher(exclude)];
-  const chosen = [...roster.services.values()]
-    .filter((service) => service.up && (!services || [services].flat().includes(service.name)))
+  const chosen = [...roster.upstreams.values()]
+    .filter((upstream) => upstream.up && (!services || [services].flat().includes(upstream.name)))
     .flatMap(({ name, tools }) =>
       Array.from(tools.usable, ([own, usable]) => ({ usable, names: [roster.names.nameOf(name, own), own] })),
     )
@@ -66,7 +66,7 @@ export function functionList(
   let revision = roster.revision;
   return <F extends FunctionFormat>(format: F, options: FunctionsOptions = {}) => {
     const { strict, services, include, exclude } = options;
-    const unknown = [services ?? []].flat().find((name) => !roster.services.has(name));
+    const unknown = [services ?? []].flat().find((name) => !roster.upstreams.has(name));
     if (unknown !== undefined) throw new ProjectError({ code: 'unknown-service', message: noSuchService(unknown) });
     const key = JSON.stringify([format, Boolean(strict), services, include, exclude]);
     if (revision !== roster.revision || (cache.size === MAX_CACHED && !cache.has(key))) cache.clear();

@@ -11,7 +11,7 @@ import { isRecord, messageOf } from '@class2mcp/core/internal';
 import { CallFailure } from '../connection/call-failure.js';
 import { asksQuestions, type CallSettings, callTool, warnOfListener } from '../connection/call.js';
 import type { ClientRole } from '../connection/client-role.js';
-import type { Service } from '../connection/service.js';
+import type { Upstream } from '../connection/upstream.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { unlessAborted } from '../transports/unless-aborted.js';
 
@@ -56,38 +56,38 @@ export function bridgeRole(onElicit: OnElicit | undefined): ClientRole {
   };
 }
 
-async function answerAll(service: Service, asked: InputRequiredResult, signal?: AbortSignal): Promise<object> {
+async function answerAll(upstream: Upstream, asked: InputRequiredResult, signal?: AbortSignal): Promise<object> {
   const answers: [string, unknown][] = [];
   try {
     // One at a time, since one person answers them.
     for (const [key, question] of Object.entries(asked.inputRequests ?? {})) {
-      const answering = service.role.answer(question, { serviceName: service.name, signal });
+      const answering = upstream.role.answer(question, { serviceName: upstream.name, signal });
       answers.push([key, await unlessAborted(answering, signal)]);
     }
     return Object.fromEntries(answers);
   } catch (error) {
     if (signal?.aborted) throw new CallFailure('call-cancelled', 'The call was cancelled at a question.');
-    const why = service.tell(messageOf(error));
-    throw new CallFailure('question-unanswered', `The server "${service.name}" asked a question. ${why}`);
+    const why = upstream.safeText(messageOf(error));
+    throw new CallFailure('question-unanswered', `The server "${upstream.name}" asked a question. ${why}`);
   }
 }
 
 /** Calls a tool, and repeats the call with the answers for as long as a 2026 server has questions. */
 export async function callAndAnswer(
-  service: Service,
+  upstream: Upstream,
   tool: UsableTool,
   args: object,
   settings: CallSettings,
 ): Promise<CallToolResult> {
-  let outcome = await callTool(service, tool, args, settings);
+  let outcome = await callTool(upstream, tool, args, settings);
   for (let round = 1; asksQuestions(outcome); round++) {
     if (round > MAX_ROUNDS) {
-      const message = `The server "${service.name}" still had questions after ${MAX_ROUNDS} rounds of them.`;
+      const message = `The server "${upstream.name}" still had questions after ${MAX_ROUNDS} rounds of them.`;
       throw new CallFailure('question-unanswered', message);
     }
-    const inputResponses = await answerAll(service, outcome, settings.signal);
+    const inputResponses = await answerAll(upstream, outcome, settings.signal);
     const resume = { inputResponses, requestState: outcome.requestState };
-    outcome = await callTool(service, tool, args, { ...settings, resume });
+    outcome = await callTool(upstream, tool, args, { ...settings, resume });
   }
   return outcome;
 }

@@ -1,6 +1,6 @@
 import { isRecord } from '@class2mcp/core/internal';
 import { packageNameOf, stdioTypeOf } from '../config/shown.js';
-import type { Service } from '../connection/service.js';
+import type { Upstream } from '../connection/upstream.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import type * as models from '../models/types.js';
 import type { Roster } from './roster.js';
@@ -9,29 +9,29 @@ const dateOf = (time: number | undefined): Date | null => (time === undefined ? 
 const counted = (count: number, what: string): string => `${count} ${what}${count === 1 ? '' : 's'}`;
 
 export const noSuchService = (name: string): string => `There is no server "${name}".`;
-export const toolCountOf = (service: Service): number => (service.up ? service.tools.usable.size : 0);
+export const toolCountOf = (upstream: Upstream): number => (upstream.up ? upstream.tools.usable.size : 0);
 
 export function descriptionOf({ tool }: UsableTool): string {
   return [tool.description, tool.title].find((text) => typeof text === 'string') ?? '';
 }
 
-function transportTypeOf({ entry: { target }, dialler }: Service): models.TransportType {
+function transportTypeOf({ entry: { target }, dialler }: Upstream): models.TransportType {
   if (target.kind === 'app') return 'in_memory';
   if (target.kind === 'unusable') return target.isRemote ? 'streamable_http' : 'stdio';
   if (target.kind === 'stdio') return stdioTypeOf(target.command);
   return (target.transport ?? dialler.wire) === 'sse' ? 'sse' : 'streamable_http';
 }
 
-function serviceInfo(roster: Roster, service: Service): models.ServiceInfo {
-  const { name, shown, history } = service;
-  const { status, ...counts } = service.life;
+function serviceInfo(roster: Roster, upstream: Upstream): models.ServiceInfo {
+  const { name, shown, history } = upstream;
+  const { status, ...counts } = upstream.life;
   return {
     name,
     url: shown.url ?? null,
-    transportType: transportTypeOf(service),
+    transportType: transportTypeOf(upstream),
     status,
-    toolCount: toolCountOf(service),
-    keepAlive: service.up,
+    toolCount: toolCountOf(upstream),
+    keepAlive: upstream.up,
     workingDir: shown.cwd ?? null,
     env: shown.env ?? null,
     command: shown.command ?? null,
@@ -60,76 +60,76 @@ function serviceInfo(roster: Roster, service: Service): models.ServiceInfo {
   };
 }
 
-function toolInfos(roster: Roster, service: Service): models.ToolInfo[] {
-  if (!service.up) return [];
-  const clientId = roster.clientId(service.name);
-  return Array.from(service.tools.usable.values(), (usable) => {
+function toolInfos(roster: Roster, upstream: Upstream): models.ToolInfo[] {
+  if (!upstream.up) return [];
+  const clientId = roster.clientId(upstream.name);
+  return Array.from(upstream.tools.usable.values(), (usable) => {
     const { name, inputSchema, outputSchema, annotations } = usable.tool;
     return {
       name,
       description: descriptionOf(usable),
-      serviceName: service.name,
+      serviceName: upstream.name,
       clientId,
       inputSchema: isRecord(inputSchema) ? inputSchema : usable.input.root,
-      functionName: roster.names.nameOf(service.name, name),
+      functionName: roster.names.nameOf(upstream.name, name),
       ...(isRecord(outputSchema) && { outputSchema }),
       ...(isRecord(annotations) && { annotations }),
     };
   });
 }
 
-export function stateInWords({ name, life, history, up }: Service): string {
+export function stateInWords({ name, life, history, up }: Upstream): string {
   const why = life.status.startsWith('disconnect') ? history.disconnectReason : history.error;
   return `The server "${name}" is ${life.status}.${why && (!up || life.status === 'warning') ? ` ${why}` : ''}`;
 }
 
 export function servicesResponse(roster: Roster): models.ServicesResponse {
-  const services = Array.from(roster.services.values(), (service) => serviceInfo(roster, service));
+  const services = Array.from(roster.upstreams.values(), (upstream) => serviceInfo(roster, upstream));
   const totalTools = services.reduce((sum, { toolCount }) => sum + toolCount, 0);
   const message = `${counted(services.length, 'server')}.`;
   return { success: true, message, services, totalServices: services.length, totalTools };
 }
 
 export function serviceResponse(roster: Roster, name: string): models.ServiceInfoResponse {
-  const service = roster.services.get(name);
+  const upstream = roster.upstreams.get(name);
   return {
-    success: service !== undefined,
-    message: service ? stateInWords(service) : noSuchService(name),
-    service: service ? serviceInfo(roster, service) : null,
-    tools: service ? toolInfos(roster, service) : [],
-    connected: service?.up ?? false,
-    setAside: service?.tools.setAside.map((tool) => ({ ...tool, reason: service.tell(tool.reason) })) ?? [],
+    success: upstream !== undefined,
+    message: upstream ? stateInWords(upstream) : noSuchService(name),
+    service: upstream ? serviceInfo(roster, upstream) : null,
+    tools: upstream ? toolInfos(roster, upstream) : [],
+    connected: upstream?.up ?? false,
+    setAside: upstream?.tools.setAside.map((tool) => ({ ...tool, reason: upstream.safeText(tool.reason) })) ?? [],
   };
 }
 
 export function toolsResponse(roster: Roster, name?: string): models.ToolsResponse {
-  if (name !== undefined && !roster.services.has(name)) {
+  if (name !== undefined && !roster.upstreams.has(name)) {
     return { success: false, message: noSuchService(name), tools: [], totalTools: 0 };
   }
-  const services = name === undefined ? [...roster.services.values()] : [roster.services.get(name)!];
-  const tools = services.flatMap((service) => toolInfos(roster, service));
+  const upstreams = name === undefined ? [...roster.upstreams.values()] : [roster.upstreams.get(name)!];
+  const tools = upstreams.flatMap((upstream) => toolInfos(roster, upstream));
   return { success: true, message: `${counted(tools.length, 'tool')}.`, tools, totalTools: tools.length };
 }
 
 export function healthResponse(roster: Roster, serviceName: string): models.HealthResponse {
-  const service = roster.services.get(serviceName);
+  const upstream = roster.upstreams.get(serviceName);
   return {
-    success: service !== undefined,
-    message: service ? stateInWords(service) : noSuchService(serviceName),
+    success: upstream !== undefined,
+    message: upstream ? stateInWords(upstream) : noSuchService(serviceName),
     serviceName,
-    status: service?.life.status ?? 'disconnected',
-    lastCheck: dateOf(service?.history.check),
+    status: upstream?.life.status ?? 'disconnected',
+    lastCheck: dateOf(upstream?.history.check),
   };
 }
 
 export function configResponse(roster: Roster): models.ConfigResponse {
-  const mcpServers = Object.fromEntries(Array.from(roster.services, ([name, { shown }]) => [name, shown]));
-  const message = `${counted(roster.services.size, 'server')}.`;
+  const mcpServers = Object.fromEntries(Array.from(roster.upstreams, ([name, { shown }]) => [name, shown]));
+  const message = `${counted(roster.upstreams.size, 'server')}.`;
   return { success: true, message, clientId: roster.clientId(), config: { mcpServers } };
 }
 
-export function registrationResponse(roster: Roster, service: Service): models.RegistrationResponse {
-  const { name, up, shown } = service;
+export function registrationResponse(roster: Roster, upstream: Upstream): models.RegistrationResponse {
+  const { name, up, shown } = upstream;
   const clientId = roster.clientId(name);
-  return { success: up, message: stateInWords(service), clientId, serviceNames: [name], config: shown };
+  return { success: up, message: stateInWords(upstream), clientId, serviceNames: [name], config: shown };
 }

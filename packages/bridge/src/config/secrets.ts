@@ -7,7 +7,7 @@ const SECRET_NAME =
 const URL_PARTS =
   /\b([a-z][a-z\d+.-]{0,30}:\/\/)(?:([^\s/:@[]+:(?!\d+[/?#])[^\s@]*@?[^\s/]*|[^\s/]*)@)?([^\s?#]*)([?#]\S*)?/gi;
 // `--name value`, `name=value` or `"name": value`.
-const SETTING = /(?<![\w.-])(-[\w.-]+\s+(?!-)|[\w.-]+=|"[\w.-]+"\s*:\s*)("[^"]*"|'[^']*'|[^\s;"'{]+)/g;
+const ASSIGNMENT = /(?<![\w.-])(-[\w.-]+\s+(?!-)|[\w.-]+=|"[\w.-]+"\s*:\s*)("[^"]*"|'[^']*'|[^\s;"'{]+)/g;
 
 function decoded(text: string): string {
   try {
@@ -70,17 +70,17 @@ export class Secrets {
     return args.map((arg, at) => {
       const flag = args[at - 1] ?? '';
       if (/^-[\w.-]+$/.test(flag) && SECRET_NAME.test(flag) && !arg.startsWith('--')) return this.hide(arg);
-      const masked = this.#maskSettings(this.maskUrls(arg));
+      const masked = this.#maskAssignments(this.maskUrls(arg));
       // An argument that is one setting may have spaces in its value.
       const [, name = '', value = ''] = /^([\w.-]+)=(.*)$/s.exec(arg) ?? [];
       return SECRET_NAME.test(name) ? `${name}=${this.hide(value)}` : masked;
     });
   }
 
-  #maskSettings(text: string): string {
-    return text.replaceAll(SETTING, (_all, lead: string, value: string) => {
+  #maskAssignments(text: string): string {
+    return text.replaceAll(ASSIGNMENT, (_all, lead: string, value: string) => {
       const isSecret = SECRET_NAME.test(lead.replaceAll(/["\s:=]/g, ''));
-      return lead + (isSecret ? this.hide(value.replaceAll(/^["']|["']$/g, '')) : this.#maskSettings(value));
+      return lead + (isSecret ? this.hide(value.replaceAll(/^["']|["']$/g, '')) : this.#maskAssignments(value));
     });
   }
 

@@ -58,11 +58,11 @@ export interface UnusableTarget {
   isRemote: boolean;
 }
 
-export type Target = StdioTarget | HttpTarget | { kind: 'app'; app: McpApp } | UnusableTarget;
+export type ServerTarget = StdioTarget | HttpTarget | { kind: 'app'; app: McpApp } | UnusableTarget;
 
 /** A checked config. Its variables are not expanded yet. */
 export interface ServerEntry {
-  target: Target;
+  target: ServerTarget;
   disabled: boolean;
   /** `${workspaceFolder}` and the base of relative paths, for a config from a file. */
   folder?: string;
@@ -135,7 +135,7 @@ export function readServerEntry(id: string, given: unknown, source?: ConfigSourc
   }
   const disabled = valueOf('disabled') ?? false;
   if (typeof disabled !== 'boolean') return fail('disabled', '"disabled" must be true or false.');
-  const entry = (target: Target): ServerEntry => ({ target, disabled, folder: source?.folder });
+  const entry = (target: ServerTarget): ServerEntry => ({ target, disabled, folder: source?.folder });
 
   const [command, url, app] = [text('command'), text('url') ?? text('serverUrl'), valueOf('app')];
   if ([command, url, app].filter(Boolean).length !== 1) {

@@ -6,7 +6,7 @@ import type { ServerEntry } from './server-config.js';
 import { substitute } from './variables.js';
 
 /** A server's config as responses show it. */
-export type Shown = {
+export type ShownConfig = {
   command?: string;
   args?: string[];
   env?: Record<string, string>;
@@ -19,12 +19,12 @@ export type Shown = {
   disabled?: true;
 };
 
-export function showConfig({ target, folder, disabled }: ServerEntry, secrets: Secrets): Shown {
+export function showConfig({ target, folder, disabled }: ServerEntry, secrets: Secrets): ShownConfig {
   const fill = (text: string): string => substitute(text, folder, () => MASK);
   const show = (text: string | undefined): string | undefined => text && secrets.scrub(secrets.maskUrls(fill(text)));
   const hide = (values: Record<string, string> | undefined): Record<string, string> | undefined =>
     values && mapValues(values, (value) => (value.includes('${') ? MASK : secrets.hide(value)));
-  let shown: Shown = target.kind === 'app' ? { app: true } : {};
+  let shown: ShownConfig = target.kind === 'app' ? { app: true } : {};
   if (target.kind === 'http') {
     const headers = hide(target.headers);
     shown = { url: show(target.url), headers, transport: target.transport };
@@ -54,7 +54,7 @@ const TAKES_VALUE =
   /^(?:--(?:python|with[\w-]*|index[\w-]*|extra-index-url|default-index|registry|cache|prefix|directory|env-file)|-[pwc])$/;
 
 /** The package that `npx` or `uvx` runs, as it is written. */
-export function packageNameOf({ command = '', args = [] }: Shown): string | null {
+export function packageNameOf({ command = '', args = [] }: ShownConfig): string | null {
   const words = programOf(command) === 'cmd' && /^\/c$/i.test(args[0] ?? '') ? args.slice(1) : [command, ...args];
   const runner = programOf(words[0] ?? '');
   if (!['npx', 'uvx', 'bunx', 'pnpx'].includes(runner)) return null;

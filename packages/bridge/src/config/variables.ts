@@ -4,7 +4,7 @@ import { parseEnv } from 'node:util';
 import { readTextFile } from '@class2mcp/core/internal';
 import { mapValues } from '../schema/keyword-values.js';
 import type { Secrets } from './secrets.js';
-import { isHttpUrl, type ServerEntry, type Target, type UnusableTarget } from './server-config.js';
+import { isHttpUrl, type ServerEntry, type ServerTarget, type UnusableTarget } from './server-config.js';
 
 const VARIABLE = /\$\{(?:(env|input):([^}]*)|(workspaceFolder|workspaceFolderBasename|userHome|pathSeparator|\/))\}/g;
 
@@ -34,7 +34,7 @@ function readEnvFile(file: string): Record<string, string> {
  * The target as it is started, with all that is secret in it made known to `secrets`. It runs at each attempt, so a
  * variable that is missing fails this server alone.
  */
-export function expandTarget({ target, folder }: ServerEntry, secrets: Secrets): Exclude<Target, UnusableTarget> {
+export function expandTarget({ target, folder }: ServerEntry, secrets: Secrets): Exclude<ServerTarget, UnusableTarget> {
   if (target.kind === 'unusable') throw new Error(target.reason);
   if (target.kind === 'app') return target;
   const expand = (text: string): string =>

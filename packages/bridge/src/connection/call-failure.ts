@@ -1,7 +1,7 @@
 import { isRecord } from '@class2mcp/core/internal';
 import { codeOf, describeFailure, isAnswer, SignInFailed, statusOf } from '../transports/failures.js';
 import type { Link } from './link.js';
-import type { Service } from './service.js';
+import type { Upstream } from './upstream.js';
 
 const MISSING_CAPABILITY = -32021;
 const URL_ELICITATION_REQUIRED = -32042;
@@ -33,11 +33,11 @@ export const UNKNOWN = 'Its outcome is unknown: it may have run.';
 export const cancelled = (fate: string): CallFailure =>
   new CallFailure('call-cancelled', `The call was cancelled. ${fate}`);
 
-export const timedOut = ({ signInNote }: Service, limitMs: number): CallFailure =>
+export const timedOut = ({ signInNote }: Upstream, limitMs: number): CallFailure =>
   new CallFailure('call-timeout', `The call timed out after ${limitMs} ms. ${UNKNOWN}${signInNote}`);
 
 export function serviceDown(
-  { name, life, history, isStartable }: Service,
+  { name, life, history, isStartable }: Upstream,
   fate = 'The call was not sent.',
 ): CallFailure {
   const why = life.status.startsWith('disconnect') && isStartable ? '' : ` ${history.error ?? ''}`;
@@ -54,21 +54,21 @@ function pagesToVisit(error: unknown): string {
     .join('');
 }
 
-export function failureOf(error: unknown, service: Service, link: Link): CallFailure {
-  const subject = `The server "${service.name}"`;
+export function failureOf(error: unknown, upstream: Upstream, link: Link): CallFailure {
+  const subject = `The server "${upstream.name}"`;
   const status = statusOf(error);
   if (error instanceof SignInFailed) {
-    return new CallFailure('call-refused', `${subject} did not run the call. ${service.tell(error.message)}`);
+    return new CallFailure('call-refused', `${subject} did not run the call. ${upstream.safeText(error.message)}`);
   }
   if (isAnswer(error) || (status !== undefined && status < 500)) {
-    service.history.response = Date.now();
-    const said = service.tell(describeFailure(error) + pagesToVisit(error));
+    upstream.history.response = Date.now();
+    const said = upstream.safeText(describeFailure(error) + pagesToVisit(error));
     if (codeOf(error) !== MISSING_CAPABILITY) {
       return new CallFailure('call-refused', `${subject} answered with an error: ${said}`);
     }
-    const hint = service.role.capabilities.elicitation ? '' : ' The bridge has no `onElicit`.';
+    const hint = upstream.role.capabilities.elicitation ? '' : ' The bridge has no `onElicit`.';
     return new CallFailure('call-refused', `${subject} has a question that nobody can answer.${hint} ${said}`);
   }
-  const why = service.tell(link.lostBecause ?? describeFailure(error));
+  const why = upstream.safeText(link.lostBecause ?? describeFailure(error));
   return new CallFailure('outcome-unknown', `${subject} gave no result for the call. ${UNKNOWN} ${why}`);
 }

@@ -8,7 +8,7 @@ import { CALL_MS, CallClock } from './call-clock.js';
 import { CallFailure, cancelled, failureOf, serviceDown, timedOut, UNKNOWN } from './call-failure.js';
 import type { Link } from './link.js';
 import type { Asker } from './open-calls.js';
-import type { Service } from './service.js';
+import type { Upstream } from './upstream.js';
 import type { UsableTool } from './tool-list.js';
 
 /** Between the rounds of a 2026 server that asks nothing, and only wants the call repeated. */
@@ -27,35 +27,35 @@ export type CallOutcome = CallToolResult | InputRequiredResult;
 export const asksQuestions = (outcome: CallOutcome): outcome is InputRequiredResult =>
   outcome.resultType === 'input_required';
 
-export function toolOf(service: Service, toolName: string): UsableTool {
-  const tool = service.tools.usable.get(toolName);
+export function toolOf(upstream: Upstream, toolName: string): UsableTool {
+  const tool = upstream.tools.usable.get(toolName);
   if (tool) return tool;
-  if (!service.up) throw serviceDown(service);
-  const reason = service.tools.setAside.find(({ name }) => name === toolName)?.reason;
-  const why = reason ? `The tool "${toolName}" is set aside. ${service.tell(reason)}` : undefined;
-  throw new CallFailure('unknown-tool', why ?? `The server "${service.name}" has no tool "${toolName}".`);
+  if (!upstream.up) throw serviceDown(upstream);
+  const reason = upstream.tools.setAside.find(({ name }) => name === toolName)?.reason;
+  const why = reason ? `The tool "${toolName}" is set aside. ${upstream.safeText(reason)}` : undefined;
+  throw new CallFailure('unknown-tool', why ?? `The server "${upstream.name}" has no tool "${toolName}".`);
 }
 
 /** The connection, once there is one other than `spent`. It gives up early if no attempt is due in time. */
-function nextLink(service: Service, spent: Link | undefined, settings: CallSettings): Promise<Link | undefined> {
+function nextLink(upstream: Upstream, spent: Link | undefined, settings: CallSettings): Promise<Link | undefined> {
   const { signal, timeoutMs = CALL_MS } = settings;
-  const waitMs = Math.min(timeoutMs, service.lifecycle.timeoutMs);
+  const waitMs = Math.min(timeoutMs, upstream.lifecycle.timeoutMs);
   const end = Date.now() + waitMs;
   return new Promise((resolve) => {
     const finish = (link?: Link): void => {
       clearTimeout(timer);
-      service.waiters.delete(look);
+      upstream.waiters.delete(look);
       signal?.removeEventListener('abort', look);
       resolve(link);
     };
     const look = (): void => {
-      const { link, life, history } = service;
+      const { link, life, history } = upstream;
       const isComing = link || life.status === 'initializing' || life.status === 'reconnecting';
       if (signal?.aborted || !isComing || (history.nextRetry ?? 0) > end) finish();
       else if (link && link !== spent) finish(link);
     };
     const timer = setTimeout(finish, waitMs);
-    service.waiters.add(look);
+    upstream.waiters.add(look);
     signal?.addEventListener('abort', look);
     look();
   });
@@ -66,7 +66,7 @@ const spares: AbortController[] = [];
 const MAX_SPARES = 64;
 
 async function send(
-  service: Service,
+  upstream: Upstream,
   link: Link,
   { tool, mirrored }: UsableTool,
   args: object,
@@ -78,7 +78,7 @@ async function send(
   const call = { args, clock, asker };
   const onprogress = (progress: Progress): void => {
     if (!link.calls.has(call)) return;
-    service.history.response = Date.now();
+    upstream.history.response = Date.now();
     clock.restart();
     if (onProgress) Promise.resolve(progress).then(onProgress).catch(warnOfListener);
   };
@@ -88,13 +88,13 @@ async function send(
     const params = { name: tool.name, arguments: args, ...resume, ...(metaFor && { _meta: metaFor(link.isModern) }) };
     const options = { timeout: MAX_TIMER_MS, onprogress, signal: stop.signal, allowInputRequired: true };
     const outcome = await link.call(params, mirrored, options);
-    service.history.response = Date.now();
+    upstream.history.response = Date.now();
     return outcome;
   } catch (error) {
     if (!isAnswer(error)) link.calls.abandon(call);
     if (signal?.aborted) throw cancelled(UNKNOWN);
     if (clock.expiredMs === undefined) throw error;
-    throw timedOut(service, clock.expiredMs);
+    throw timedOut(upstream, clock.expiredMs);
   } finally {
     link.calls.delete(call);
     clock.stop();
@@ -109,15 +109,15 @@ export function warnOfListener(error: unknown): void {
 }
 
 /** The tool as the server lists it now. A server that is slow to say leaves the old definition in place. */
-async function currentTool(service: Service, name: string, settings: CallSettings): Promise<UsableTool> {
-  const late = sleep(Math.min(settings.timeoutMs ?? CALL_MS, service.lifecycle.timeoutMs), null, { ref: false });
-  await unlessAborted(Promise.race([service.rereadTools(), late]), settings.signal).catch(() => {});
-  return toolOf(service, name);
+async function currentTool(upstream: Upstream, name: string, settings: CallSettings): Promise<UsableTool> {
+  const late = sleep(Math.min(settings.timeoutMs ?? CALL_MS, upstream.lifecycle.timeoutMs), null, { ref: false });
+  await unlessAborted(Promise.race([upstream.rereadTools(), late]), settings.signal).catch(() => {});
+  return toolOf(upstream, name);
 }
 
 /** Sends a call, and once more if it provably never ran, or if `retry` allows it. */
 async function deliver(
-  service: Service,
+  upstream: Upstream,
   listed: UsableTool,
   args: object,
   settings: CallSettings,
@@ -127,28 +127,28 @@ async function deliver(
   let spent: Link | undefined;
   let mayHaveRun: CallFailure | undefined;
   for (let round = 1; ; round++) {
-    const link = service.link && service.link !== spent ? service.link : await nextLink(service, spent, settings);
+    const link = upstream.link && upstream.link !== spent ? upstream.link : await nextLink(upstream, spent, settings);
     if (settings.signal?.aborted) throw cancelled(mayHaveRun || settings.resume ? UNKNOWN : 'It did not run.');
-    if (!link) throw mayHaveRun ?? serviceDown(service, spent && 'The call did not run.');
+    if (!link) throw mayHaveRun ?? serviceDown(upstream, spent && 'The call did not run.');
     try {
-      return await send(service, link, tool, args, settings);
+      return await send(upstream, link, tool, args, settings);
     } catch (error) {
       if (link.neverRan(error)) {
         spent = link;
         await link.giveUp(error);
-        if (round === 2) throw mayHaveRun ?? serviceDown(service, 'The call did not run.');
+        if (round === 2) throw mayHaveRun ?? serviceDown(upstream, 'The call did not run.');
         continue;
       }
       if (mayReread && isHeaderMismatch(error)) {
         mayReread = false;
-        tool = await currentTool(service, tool.tool.name, settings);
+        tool = await currentTool(upstream, tool.tool.name, settings);
         round--;
         continue;
       }
-      const failure = error instanceof CallFailure ? error : failureOf(error, service, link);
+      const failure = error instanceof CallFailure ? error : failureOf(error, upstream, link);
       const isUncertain = failure.code === 'outcome-unknown' || failure.code === 'call-timeout';
       // One broken request does not show that the server is gone. A heartbeat does.
-      const checked = failure.code === 'outcome-unknown' ? service.beat() : undefined;
+      const checked = failure.code === 'outcome-unknown' ? upstream.beat() : undefined;
       if (!isUncertain || !settings.retry || round === 2) throw failure;
       mayHaveRun = failure;
       await checked;
@@ -158,19 +158,19 @@ async function deliver(
 
 /** Calls a tool, until it has a result or questions. Throws only `CallFailure`. */
 export async function callTool(
-  service: Service,
+  upstream: Upstream,
   tool: UsableTool,
   args: object,
   settings: CallSettings,
 ): Promise<CallOutcome> {
   const { timeoutMs = CALL_MS, signal } = settings;
   const end = performance.now() + timeoutMs;
-  let outcome = await deliver(service, tool, args, settings);
+  let outcome = await deliver(upstream, tool, args, settings);
   while (asksQuestions(outcome) && Object.keys(outcome.inputRequests ?? {}).length === 0) {
-    if (performance.now() > end) throw timedOut(service, timeoutMs);
+    if (performance.now() > end) throw timedOut(upstream, timeoutMs);
     // `deliver` reports a signal that has aborted.
     await sleep(POLL_MS, null, { signal }).catch(() => {});
-    outcome = await deliver(service, tool, args, { ...settings, resume: { requestState: outcome.requestState } });
+    outcome = await deliver(upstream, tool, args, { ...settings, resume: { requestState: outcome.requestState } });
   }
   return outcome;
 }

@@ -40,7 +40,7 @@ export function answerRequests(
     const question = { method, params: Object.keys(meta).length > 0 ? { ...params, _meta: meta } : params };
     const args = requests.get(id)?.params?.arguments;
     const waiting = [...calls].filter((call) => id === undefined || call.args === args);
-    const { asker } = (id === undefined ? calls.sole() : waiting[0]) ?? {};
+    const asker = id === undefined ? calls.askerOfAny() : waiting[0]?.asker;
     for (const { clock } of waiting) clock.countQuestion(1);
     try {
       return (await role.answer(question as InputRequest, { serviceName, signal: mcpReq.signal, asker })) as never;

@@ -3,8 +3,10 @@ import { CALL_MS, type CallClock } from './call-clock.js';
 
 /** Whoever made a call through the gateway. */
 export interface Asker {
-  /** The same for all calls of one caller. Absent where callers cannot be told apart. */
+  /** The token that an HTTP caller sent. Without one, callers cannot be told apart. */
   identity?: string;
+  /** Nobody else can call the gateway, so any question is for this caller. */
+  isOnlyCaller: boolean;
   ask(question: InputRequest, signal: AbortSignal): Promise<unknown>;
 }
 
@@ -28,10 +30,10 @@ export class OpenCalls extends Set<OpenCall> {
     this.#abandoned = { identity, until: Date.now() + CALL_MS };
   }
 
-  /** The one call that can have raised a question, if there is just one. */
-  sole(): OpenCall | undefined {
-    const [call] = this;
-    return this.size === 1 && this.#isOnly(call!.asker?.identity) ? call : undefined;
+  /** Whom to ask a question that does not say which call raised it, if just one caller can have. */
+  askerOfAny(): Asker | undefined {
+    const asker = [...this].at(-1)?.asker;
+    return asker?.isOnlyCaller || (this.size === 1 && this.#isOnly(asker?.identity)) ? asker : undefined;
   }
 
   /** Whether no other caller has a call that was given up. */

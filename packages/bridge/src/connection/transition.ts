@@ -1,7 +1,7 @@
 import type { Lifecycle } from '../config/lifecycle.js';
 import type { ServiceConnectionState } from '../models/types.js';
 
-export interface Life {
+export interface LifeState {
   status: ServiceConnectionState;
   consecutiveFailures: number;
   consecutiveSuccesses: number;
@@ -18,7 +18,7 @@ export type LifeEvent =
   | 'disconnect'
   | 'closed';
 
-export const NEWBORN: Life = {
+export const NEWBORN: LifeState = {
   status: 'initializing',
   consecutiveFailures: 0,
   consecutiveSuccesses: 0,
@@ -29,10 +29,10 @@ export const isUp = (status: ServiceConnectionState): boolean => status === 'hea
 
 /** The whole life cycle. An event that cannot happen in a state returns the same object. */
 export function transition(
-  life: Life,
+  life: LifeState,
   event: LifeEvent,
   rules: Pick<Lifecycle, 'failureThreshold' | 'maxReconnects'>,
-): Life {
+): LifeState {
   const { status } = life;
   const passed = { ...life, consecutiveFailures: 0, consecutiveSuccesses: life.consecutiveSuccesses + 1 };
   const failed = { ...life, consecutiveFailures: life.consecutiveFailures + 1, consecutiveSuccesses: 0 };

@@ -1,7 +1,7 @@
 import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
-import type { Issue } from '../schema/issues.js';
+import type { ValueIssue } from '../schema/issues.js';
 import { asJson } from '../schema/json-value.js';
 import { listOf, propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { aliasOf, renameKeys } from './argument-names.js';
@@ -72,7 +72,7 @@ function planOf(compiled: CompiledSchema): Plan {
 const isRounded = (value: number): boolean =>
   Math.abs(value) > Number.MAX_SAFE_INTEGER && (Math.abs(value) < 1e21 || Number(value.toPrecision(15)) !== value);
 
-function pathOfRounded(value: unknown): Issue['path'] | undefined {
+function pathOfRounded(value: unknown): ValueIssue['path'] | undefined {
   if (typeof value === 'number') return isRounded(value) ? [] : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   for (const key of Object.keys(value)) {
@@ -84,7 +84,7 @@ function pathOfRounded(value: unknown): Issue['path'] | undefined {
 
 interface Checked {
   args: Arguments;
-  issues: Issue[];
+  issues: ValueIssue[];
 }
 
 /** Checks the arguments without the nulls that strict mode added. */

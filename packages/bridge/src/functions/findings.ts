@@ -10,25 +10,28 @@ export interface ProviderFinding {
   rule: 'name' | 'schema' | 'root' | 'argument-name' | 'keyword' | 'description' | 'strict';
   /** Absent when it holds for all of them. */
   provider?: string;
+  /** The names that lead to the argument, with dots between them, where it is about one. */
+  path?: string;
   message: string;
 }
 
 const PROVIDERS = new Set(Object.values(PROVIDER_RULES));
 
-/** `path` holds the names that lead to the subschema. */
-function keywordFindings(schema: JsonSchema, path: string[]): ProviderFinding[] {
-  const subject = path.length > 0 ? `"${path.join('.')}"` : 'The input';
+/** `names` lead to the subschema. */
+function keywordFindings(schema: JsonSchema, names: string[]): ProviderFinding[] {
+  const path = names.join('.') || undefined;
+  const subject = path ? `"${path}"` : 'The input';
   const findings: ProviderFinding[] = [];
   const fault = keywordFault(schema);
-  if (fault) findings.push({ rule: 'schema', message: `${subject} is not JSON Schema 2020-12: ${fault}.` });
+  if (fault) findings.push({ rule: 'schema', path, message: `${subject} is not JSON Schema 2020-12: ${fault}.` });
   for (const { provider, refuses } of PROVIDERS) {
     for (const [keyword, value] of Object.entries(schema)) {
       const what = refuses?.(keyword, value);
-      if (what) findings.push({ rule: 'keyword', provider, message: `${subject} has ${what}.` });
+      if (what) findings.push({ rule: 'keyword', provider, path, message: `${subject} has ${what}.` });
     }
   }
   forEachSubschema(schema, (child, _keyword, key) => {
-    if (isRecord(child)) findings.push(...keywordFindings(child, typeof key === 'string' ? [...path, key] : path));
+    if (isRecord(child)) findings.push(...keywordFindings(child, typeof key === 'string' ? [...names, key] : names));
   });
   return findings;
 }
@@ -56,7 +59,7 @@ export function providerFindings({ name, description = '', inputSchema = {} }: T
       const { provider, argumentName, strict } = rules;
       for (const key of Object.keys(root.properties ?? {}).filter((one) => argumentName?.test(one) === false)) {
         const message = `The argument "${key}" does not match ${argumentName!.source}.`;
-        findings.push({ rule: 'argument-name', provider, message });
+        findings.push({ rule: 'argument-name', provider, path: key, message });
       }
       const form = strict && strictSchema(compiled, strict);
       const isTooMuch = form?.schema && !strictBudget(rules).take(form.schema);

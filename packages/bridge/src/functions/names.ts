@@ -28,7 +28,7 @@ export function functionName(tool: string, id?: string): string {
   return id === undefined ? hashedName(tool, tool) : hashedFunctionName(id, tool);
 }
 
-export interface Route {
+export interface ToolAddress {
   serviceName: string;
   toolName: string;
 }
@@ -36,7 +36,7 @@ export interface Route {
 /** Gives out function names, and never takes one back: a model may still hold it from an earlier turn. */
 export class NameTable {
   readonly #servers = new Map<string, { label: string; ambiguous: boolean; names: Map<string, string> }>();
-  readonly #routes = new Map<string, Route>();
+  readonly #routes = new Map<string, ToolAddress>();
 
   /** Ids that are given together are judged together, so that the names do not depend on which server answers first. */
   admit(ids: string[]): void {
@@ -64,7 +64,7 @@ export class NameTable {
     return name;
   }
 
-  route(name: string): Route | undefined {
+  route(name: string): ToolAddress | undefined {
     return this.#routes.get(name);
   }
 

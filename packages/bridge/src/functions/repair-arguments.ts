@@ -1,6 +1,5 @@
-import { isRecord, type JsonSchema, mapSubschemas, repairerOf } from '@class2mcp/core/internal';
+import { isRecord, type JsonSchema, mapSubschemas, repairerOf, withinTimeLimit } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
-import { withinTimeLimit } from '../schema/cost.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
 
 type Repair = (value: unknown) => unknown;

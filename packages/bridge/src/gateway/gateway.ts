@@ -4,7 +4,7 @@ import type { Roster } from '../agent/roster.js';
 import { stateInWords } from '../agent/views.js';
 import { readOptions, startAll } from '../bridge.js';
 import { VERSION } from '../connection/link.js';
-import type { Service } from '../connection/service.js';
+import type { Upstream } from '../connection/upstream.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import type { BridgeOptions } from '../contract.js';
 import { operationOf } from './operation.js';
@@ -19,21 +19,21 @@ export interface Gateway {
 }
 
 /** A server that is reconnecting keeps its tools listed: a call waits for it, and clients need not read the list twice. */
-const isListed = ({ up, life }: Service): boolean => up || life.status === 'reconnecting';
+const isListed = ({ up, life }: Upstream): boolean => up || life.status === 'reconnecting';
 
 function logTo(roster: Roster, log: (line: string) => void): void {
   const told = new Set<string>();
   const tellSetAside = ({ name }: { name: string }): void => {
-    const service = roster.services.get(name);
-    for (const tool of service?.tools.setAside ?? []) {
-      const line = `The tool "${tool.name}" of "${name}" is set aside. ${service!.tell(tool.reason)}`;
+    const upstream = roster.upstreams.get(name);
+    for (const tool of upstream?.tools.setAside ?? []) {
+      const line = `The tool "${tool.name}" of "${name}" is set aside. ${upstream!.safeText(tool.reason)}`;
       if (!told.has(line)) log(line);
       told.add(line);
     }
   };
   roster.on('state', ({ name, to }) => {
-    const service = roster.services.get(name);
-    if (service && !to.startsWith('disconnect')) log(stateInWords(service));
+    const upstream = roster.upstreams.get(name);
+    if (upstream && !to.startsWith('disconnect')) log(stateInWords(upstream));
   });
   roster.on('state', tellSetAside);
   roster.on('tools', tellSetAside);
@@ -64,10 +64,10 @@ export function createGateway(servers: BridgeOptions, options: ServeOptions, log
   function update(): void {
     if (roster.closed) return;
     const tools = new Map<string, ToolOperation>();
-    for (const service of [...roster.services.values()].filter(isListed)) {
-      for (const [toolName, usable] of service.tools.usable) {
-        const functionName = roster.names.nameOf(service.name, toolName);
-        const operation = operations.get(usable) ?? operationOf(functionName, { service, usable, held, limitMs });
+    for (const upstream of [...roster.upstreams.values()].filter(isListed)) {
+      for (const [toolName, usable] of upstream.tools.usable) {
+        const functionName = roster.names.nameOf(upstream.name, toolName);
+        const operation = operations.get(usable) ?? operationOf(functionName, { upstream, usable, held, limitMs });
         operations.set(usable, operation);
         tools.set(functionName, operation);
       }

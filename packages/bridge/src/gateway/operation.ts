@@ -12,14 +12,15 @@ import { acceptArguments } from '../agent/execute.js';
 import { LONGEST_CALL_MS } from '../connection/call-clock.js';
 import { CallFailure } from '../connection/call-failure.js';
 import { asksQuestions, callTool } from '../connection/call.js';
-import type { Service } from '../connection/service.js';
+import type { Upstream } from '../connection/upstream.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { definitionOf } from './definition.js';
 import { passedMeta } from './passed-meta.js';
 import { type HeldCalls, isQuestion, RelayedCall } from './relayed-call.js';
 
-export interface Upstream {
-  service: Service;
+/** A tool of another server, with what the gateway needs to call it. */
+export interface RelayedTool {
+  upstream: Upstream;
   usable: UsableTool;
   held: HeldCalls;
   /** The config's own limit for a call, if it sets one. */
@@ -27,13 +28,13 @@ export interface Upstream {
 }
 
 /** What a round that ends in questions leaves for the next: the id of the held call, or a 2026 server's own state. */
-interface Note {
+interface RoundNote {
   held?: string;
   requestState?: string;
 }
 
 function resultFor(era: Era, { _meta, ...result }: CallToolResult): CallToolResult {
-  const { [SERVER_INFO_META_KEY]: _upstream, ...meta } = _meta ?? {};
+  const { [SERVER_INFO_META_KEY]: _serverInfo, ...meta } = _meta ?? {};
   const { content, structuredContent } = result;
   // Before 2026-07-28, structured content is always an object.
   const wraps = era === 'legacy' && structuredContent !== undefined && !isRecord(structuredContent);
@@ -45,46 +46,46 @@ function resultFor(era: Era, { _meta, ...result }: CallToolResult): CallToolResu
   };
 }
 
-function callFor({ service, usable, held, limitMs }: Upstream, args: object, context: CallContext): RelayedCall {
+function callFor({ upstream, usable, held, limitMs }: RelayedTool, args: object, context: CallContext): RelayedCall {
   const relay = relayOf(context);
   const { capabilities, resumed } = relay;
-  const { held: id, requestState } = (resumed?.note ?? {}) as Note;
+  const { held: id, requestState } = (resumed?.note ?? {}) as RoundNote;
   if (id !== undefined) {
     const call = held.get(id)?.resume(id, resumed!.answers);
     if (call) return call;
     throw new ToolError('The call that asked this question is over, or is held by another process. It may have run.');
   }
   return new RelayedCall(context, capabilities, held, (settings) =>
-    callTool(service, usable, args, {
+    callTool(upstream, usable, args, {
       ...settings,
       timeoutMs: limitMs,
       resume: resumed && { inputResponses: resumed.answers, requestState },
-      metaFor: (isModern) => passedMeta(relay, context.headers, { isModern, traces: service.role.traces }),
+      metaFor: (isModern) => passedMeta(relay, context.headers, { isModern, traces: upstream.role.traces }),
     }),
   );
 }
 
-async function runRound(upstream: Upstream, args: object, context: CallContext, era: Era): Promise<CallToolResult> {
-  const call = callFor(upstream, args, context);
+async function runRound(relayed: RelayedTool, args: object, context: CallContext, era: Era): Promise<CallToolResult> {
+  const call = callFor(relayed, args, context);
   const step = await call.next(context).catch((error: CallFailure) => {
     throw new ToolError(error.message);
   });
   if ('questions' in step) {
     const { id, abandon } = call.hold();
-    return relayOf(context).pause(step.questions, { held: id } satisfies Note, abandon);
+    return relayOf(context).pause(step.questions, { held: id } satisfies RoundNote, abandon);
   }
   const { outcome } = step;
   if (!asksQuestions(outcome)) return resultFor(era, outcome);
   const { inputRequests = {}, requestState } = outcome;
   if (!Object.values(inputRequests).every(isQuestion)) {
-    throw new ToolError(`The server "${upstream.service.name}" asked a question that is not as the protocol says.`);
+    throw new ToolError(`The server "${relayed.upstream.name}" asked a question that is not as the protocol says.`);
   }
-  return relayOf(context).pause(inputRequests, { requestState } satisfies Note);
+  return relayOf(context).pause(inputRequests, { requestState } satisfies RoundNote);
 }
 
 /** One tool of another server, as a tool of ours. */
-export function operationOf(name: string, upstream: Upstream): ToolOperation {
-  const { usable, limitMs } = upstream;
+export function operationOf(name: string, relayed: RelayedTool): ToolOperation {
+  const { usable, limitMs } = relayed;
   const definitions: Partial<Record<Era, Tool>> = {};
   return {
     kind: 'tool',
@@ -95,7 +96,7 @@ export function operationOf(name: string, upstream: Upstream): ToolOperation {
     accept(given) {
       try {
         const args = acceptArguments(usable, given);
-        return { arguments: args, run: (context, era) => runRound(upstream, args, context, era) };
+        return { arguments: args, run: (context, era) => runRound(relayed, args, context, era) };
       } catch (error) {
         throw error instanceof CallFailure ? new InvalidArguments(error.message) : error;
       }

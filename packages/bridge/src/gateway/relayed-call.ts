@@ -43,6 +43,7 @@ type Step = { outcome: CallOutcome } | { questions: Record<string, InputRequest>
 /** One call to a server, across the rounds of the caller's own. */
 export class RelayedCall implements Asker {
   readonly identity: string | undefined;
+  readonly isOnlyCaller: boolean;
   readonly #stop = new AbortController();
   readonly #outcome: Promise<CallOutcome>;
   readonly #unanswered = new Map<string, { question: InputRequest; answer(given: unknown): void }>();
@@ -56,8 +57,9 @@ export class RelayedCall implements Asker {
     private readonly held: HeldCalls,
     send: (settings: CallSettings) => Promise<CallOutcome>,
   ) {
-    // Over stdio there is one caller. Over HTTP, only a token tells them apart.
-    this.identity = context.headers ? context.auth?.token : 'stdio';
+    this.identity = context.auth?.token;
+    // A call without headers came over stdio.
+    this.isOnlyCaller = !context.headers;
     this.#outcome = send({
       asker: this,
       signal: this.#stop.signal,
@@ -90,8 +92,12 @@ export class RelayedCall implements Asker {
     try {
       const asked = new Promise<void>((wake) => (this.#unanswered.size > 0 ? wake() : (this.#onQuestion = wake)));
       const outcome = await Promise.race([this.#outcome, asked]);
-      if (outcome) return { outcome };
+      // A question may be for another call of this caller's, which still waits for it when this one is over.
+      if (outcome && this.#unanswered.size === 0) return { outcome };
       return { questions: Object.fromEntries(Array.from(this.#unanswered, ([key, { question }]) => [key, question])) };
+    } catch (error) {
+      this.#declineAll('the call is over');
+      throw error;
     } finally {
       context.signal.removeEventListener('abort', cancel);
     }
@@ -121,8 +127,12 @@ export class RelayedCall implements Asker {
 
   #cancel(): void {
     clearTimeout(this.#expiry);
-    for (const open of this.#unanswered.values()) open.answer(decline(open.question, 'the caller has left'));
-    this.#unanswered.clear();
+    this.#declineAll('the caller has left');
     this.#stop.abort();
+  }
+
+  #declineAll(why: string): void {
+    for (const open of this.#unanswered.values()) open.answer(decline(open.question, why));
+    this.#unanswered.clear();
   }
 }

@@ -1,15 +1,18 @@
 import { type Schema as ValidatorSchema, validate } from '@cfworker/json-schema';
 import {
+  CHECK_LIMIT_MS,
   fragmentKeys,
+  isOutOfTime,
   isSubschema,
   type JsonSchema,
   messageOf,
   ProjectError,
   type Subschema,
   valueAt,
+  withinTimeLimit,
 } from '@class2mcp/core/internal';
-import { CHECK_LIMIT_MS, costOf, isOutOfTime, timedLookup, withinTimeLimit } from './cost.js';
-import { type Issue, issuesOf } from './issues.js';
+import { costOf, timedLookup } from './cost.js';
+import { type ValueIssue, issuesOf } from './issues.js';
 import { asJson, deepFreeze } from './json-value.js';
 import { normalise, SchemaFault } from './normalise.js';
 
@@ -21,7 +24,7 @@ export interface CompiledSchema {
   recursive: boolean;
   resolve(reference: string): Subschema;
   /** The issues of a JSON value under the root, or under a schema made of the root's parts. Never throws. */
-  check(value: unknown, schema?: Subschema): Issue[];
+  check(value: unknown, schema?: Subschema): ValueIssue[];
   admits(value: unknown, schema: Subschema): boolean;
 }
 
@@ -43,7 +46,7 @@ function build(text: string): CompiledSchema {
     return found;
   }
 
-  function check(value: unknown, schema: Subschema = root): Issue[] {
+  function check(value: unknown, schema: Subschema = root): ValueIssue[] {
     const references = (recursive || root.$defs ? timedLookup(lookup) : lookup) as Record<string, ValidatorSchema>;
     const run = (): ReturnType<typeof validate> =>
       validate(value, schema as ValidatorSchema, '2020-12', references, false);

@@ -1,13 +1,18 @@
-import { Script, createContext, type Context } from 'node:vm';
-import { forEachSubschema, isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
+import {
+  CHECK_LIMIT_MS,
+  forEachSubschema,
+  isRecord,
+  type JsonSchema,
+  mayBacktrack,
+  OutOfTime,
+  type Subschema,
+} from '@class2mcp/core/internal';
 import { SchemaFault } from './normalise.js';
-import { mayBacktrack } from './pattern.js';
 
 const SAME_VALUE = new Set(['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'dependentSchemas']);
 const MAX_EXPANSION = 10_000;
-export const CHECK_LIMIT_MS = 1000;
 
-export interface Cost {
+export interface SchemaCost {
   recursive: boolean;
   /** One of its patterns could take a long time over a short text. */
   backtracks: boolean;
@@ -33,7 +38,7 @@ function expansion(resolve: Resolve, follows: (keyword: string) => boolean): (sc
 }
 
 /** Throws a `SchemaFault` for references that loop or multiply without moving into the value. */
-export function costOf(root: JsonSchema, resolve: Resolve): Cost {
+export function costOf(root: JsonSchema, resolve: Resolve): SchemaCost {
   const onOneValue = expansion(resolve, (keyword) => SAME_VALUE.has(keyword));
   let slow = false;
   let refers = false;
@@ -51,13 +56,6 @@ export function costOf(root: JsonSchema, resolve: Resolve): Cost {
   return { recursive: size === Infinity, backtracks: slow };
 }
 
-let watched: { script: Script; context: Context } | undefined;
-
-export const isOutOfTime = (error: unknown): boolean =>
-  error instanceof OutOfTime || (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-
-class OutOfTime extends Error {}
-
 /**
  * The validator's table of references, which stops it when its time is up. References are the only way for a schema
  * to multiply the work on a value, and watching them costs far less than `withinTimeLimit`.
@@ -71,15 +69,4 @@ export function timedLookup(targets: Record<string, Subschema>): Record<string, 
       return targets[reference];
     },
   });
-}
-
-/** Only `vm` can interrupt a regular expression. Its script is this fixed text, and holds nothing of a schema. */
-export function withinTimeLimit<T>(work: () => T): T {
-  watched ??= { script: new Script('work()'), context: createContext({}) };
-  watched.context.work = work;
-  try {
-    return watched.script.runInContext(watched.context, { timeout: CHECK_LIMIT_MS }) as T;
-  } finally {
-    watched.context.work = undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import { fragmentKeys, valueAt } from '@class2mcp/core/internal';
+import { formatIssues, fragmentKeys, pathOf, valueAt } from '@class2mcp/core/internal';
 
-/** One thing that is wrong with a value. */
-export interface Issue {
+/** One thing that is wrong with a value, with its path as Standard Schema writes one. */
+export interface ValueIssue {
   /** The keys and indexes that lead to it. Empty for the value itself. */
   path: (string | number)[];
   message: string;
@@ -22,10 +22,9 @@ const HEADINGS = new Set([
   'unevaluatedItems',
   'unevaluatedProperties',
 ]);
-const MAX_ISSUES = 100;
-const MAX_SHOWN = 20;
+const MAX_KEPT = 100;
 
-function pathOf(pointer: string, root: unknown): Issue['path'] {
+function keysOf(pointer: string, root: unknown): ValueIssue['path'] {
   let value = root;
   return fragmentKeys(pointer).map((key) => {
     const step = Array.isArray(value) ? Number(key) : key;
@@ -55,23 +54,21 @@ function reword({ keyword, error }: OutputUnit, pattern: () => unknown): string 
 }
 
 /** The validator's errors, as a person or a model can act on them. */
-export function issuesOf(errors: OutputUnit[], value: unknown, keywordAt: (location: string) => unknown): Issue[] {
-  const issues = new Map<string, Issue>();
+export function issuesOf(errors: OutputUnit[], value: unknown, keywordAt: (location: string) => unknown): ValueIssue[] {
+  const issues = new Map<string, ValueIssue>();
   for (const error of errors) {
     if (HEADINGS.has(error.keyword)) continue;
-    const path = pathOf(error.instanceLocation, value);
+    const path = keysOf(error.instanceLocation, value);
     if (error.keyword === 'required') path.push(/"(.*)"/s.exec(error.error)![1]!);
     const issue = { path, message: reword(error, () => keywordAt(error.keywordLocation)) };
-    if (issues.set(JSON.stringify(issue), issue).size === MAX_ISSUES) break;
+    if (issues.set(JSON.stringify(issue), issue).size === MAX_KEPT) break;
   }
   return [...issues.values()];
 }
 
-/** One line for each issue. */
-export function formatIssues(issues: readonly Issue[]): string {
-  const lines = issues.slice(0, MAX_SHOWN).map(({ path, message }) => `- ${path.join('.') || '(root)'}: ${message}`);
-  return [...lines, ...(issues.length > MAX_SHOWN ? ['- and more'] : [])].join('\n');
-}
+/** One line for each issue, as a served class lists them. */
+export const listIssues = (issues: readonly ValueIssue[]): string =>
+  formatIssues(issues.map(({ path, message }) => ({ path: pathOf(path), message })));
 
 /** What a model's `parse` throws. */
 export class InvalidValue extends TypeError {
@@ -79,8 +76,8 @@ export class InvalidValue extends TypeError {
 
   constructor(
     model: string,
-    readonly issues: Issue[],
+    readonly issues: ValueIssue[],
   ) {
-    super(`This is not a valid ${model}:\n${formatIssues(issues)}`);
+    super(`This is not a valid ${model}:\n${listIssues(issues)}`);
   }
 }

@@ -31,10 +31,3 @@ export function unicodePattern(pattern: string): string | undefined {
   const mended = pattern.replaceAll(TOKEN, mendToken);
   return compiles(mended) ? mended : undefined;
 }
-
-/** Errs on the side of yes: a repeated group, several repeats in a row, or very many choices. */
-export function mayBacktrack(pattern: string): boolean {
-  const bare = pattern.replaceAll(/\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?', '(');
-  const count = (part: RegExp): number => bare.match(part)?.length ?? 0;
-  return /\)[*+{]/.test(bare) || count(/[*+]|,\d*\}/g) > 2 || count(/[(?]/g) > 20 || count(/\|/g) > 30;
-}

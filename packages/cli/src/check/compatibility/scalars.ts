@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Validator } from '@cfworker/json-schema';
+import { compileSchema } from '@class2mcp/bridge/internal';
 import { type Difference, rule } from './difference.js';
 import { largest, smallest, stated, type Variant } from './variants.js';
 
@@ -24,7 +24,7 @@ export function allowsScalar(variant: Variant, value: unknown): boolean {
   return variant.parts.every((part) => {
     const rules = VALUE_KEYWORDS.filter((keyword) => keyword in part).map((keyword) => [keyword, part[keyword]]);
     try {
-      return new Validator(structuredClone(Object.fromEntries(rules)), '2020-12').validate(value).valid;
+      return compileSchema(Object.fromEntries(rules)).check(value).length === 0;
     } catch {
       // A pattern that only another engine reads, or a reference inside `not`.
       return true;

@@ -1,7 +1,7 @@
 import type { Lifecycle } from '../config/lifecycle.js';
 import { Secrets } from '../config/secrets.js';
 import type { ServerEntry } from '../config/server-config.js';
-import { type Shown, showConfig } from '../config/shown.js';
+import { type ShownConfig, showConfig } from '../config/shown.js';
 import type { ServiceConnectionState } from '../models/types.js';
 import { deepFreeze } from '../schema/json-value.js';
 import { SignIn } from '../sign-in/sign-in.js';
@@ -12,7 +12,7 @@ import { Dialler } from './dialler.js';
 import { ATTEMPT_MS, type Link } from './link.js';
 import { NO_TOOLS, sameTools, type ToolList } from './tool-list.js';
 import { ToolWatch } from './tool-watch.js';
-import { backoff, isUp, type Life, type LifeEvent, NEWBORN, transition } from './transition.js';
+import { backoff, isUp, type LifeState, type LifeEvent, NEWBORN, transition } from './transition.js';
 
 const MAX_MESSAGE = 2000;
 
@@ -31,20 +31,23 @@ export interface History {
   disconnectReason?: string;
 }
 
-export interface ServiceObserver {
+export interface UpstreamObserver {
   /** Its state, its tools or both have changed. */
-  changed(service: Service, from: ServiceConnectionState, listChanged: boolean): void;
+  changed(upstream: Upstream, from: ServiceConnectionState, listChanged: boolean): void;
 }
 
-/** One server: its state, and the timers and connections that drive it. `transition.ts` has the rules. */
-export class Service {
-  life: Life = NEWBORN;
+/**
+ * One server that a bridge reaches, which the public API calls a service: its state, and the timers and connections
+ * that drive it. `transition.ts` has the rules.
+ */
+export class Upstream {
+  life: LifeState = NEWBORN;
   /** The last list that was read. It outlives the connection, so that a call can wait for the next one. */
   tools: ToolList = NO_TOOLS;
   link: Link | undefined;
   readonly history: History = { entered: Date.now() };
   readonly secrets = new Secrets();
-  readonly shown: Shown;
+  readonly shown: ShownConfig;
   readonly dialler: Dialler;
   /** Each is called after every step of the life cycle. */
   readonly waiters = new Set<() => void>();
@@ -61,7 +64,7 @@ export class Service {
     readonly entry: ServerEntry,
     readonly lifecycle: Lifecycle,
     readonly role: ClientRole,
-    private readonly observer: ServiceObserver,
+    private readonly observer: UpstreamObserver,
   ) {
     const { secrets } = this;
     const { target } = entry;
@@ -89,7 +92,7 @@ export class Service {
   }
 
   /** Free text that is safe to show. */
-  tell(text: string): string {
+  safeText(text: string): string {
     return this.secrets.scrub(text).slice(0, MAX_MESSAGE);
   }
 
@@ -207,7 +210,7 @@ export class Service {
     if (this.link !== link) return;
     if (!isUp(transition(this.life, event, this.lifecycle).status)) {
       this.link = undefined;
-      this.history.disconnectReason = this.tell(reason);
+      this.history.disconnectReason = this.safeText(reason);
       void this.#release(link, link.retire());
     }
     this.#failed(event, reason);
@@ -221,7 +224,11 @@ export class Service {
 
   #failed(event: LifeEvent, reason: string): void {
     if (this.#stopped) return;
-    Object.assign(this.history, { failure: Date.now(), check: Date.now(), error: this.tell(reason) + this.signInNote });
+    Object.assign(this.history, {
+      failure: Date.now(),
+      check: Date.now(),
+      error: this.safeText(reason) + this.signInNote,
+    });
     this.#step(event);
   }
 
