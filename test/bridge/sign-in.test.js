@@ -7,7 +7,7 @@ const redirectUrl = 'http://127.0.0.1/callback';
 
 /** A server that is its own authorisation server. `grants` holds the type of each request for a token. */
 async function guarded() {
-  const state = { grants: [], token: undefined };
+  const state = { grants: [], token: '' };
   function first({ url, headers }, response, body) {
     const origin = `http://${headers.host}`;
     const json = (value) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
@@ -56,7 +56,7 @@ describe('a server behind OAuth', () => {
 
   it('is signed in to once, and calls that are refused together share one refresh', async () => {
     const { state, ask } = await bridged(approve);
-    state.token = undefined;
+    state.token = '';
     expect(await Promise.all([1, 2, 3].map(() => ask('shop', 'go')))).to.eql(['gone', 'gone', 'gone']);
     expect(state.grants).to.eql(['authorization_code', 'refresh_token']);
   });
@@ -87,7 +87,7 @@ describe('a server behind OAuth', () => {
     ['the person says no', () => new URLSearchParams('error=access_denied&state=this-sign-in'), /access_denied/],
     ['the callback is of another sign-in', () => new URLSearchParams('code=x&state=other'), /another sign-in/],
   ]) {
-    it(`stays down with the reason, and asks the person only once, if ${what}`, async () => {
+    it(`stays down with the reason, and asks the person only once, if ${String(what)}`, async () => {
       let asked = 0;
       const counting = authorize && (() => (asked++, authorize()));
       const { state, metadata, reaches } = await bridged(counting, { maxReconnects: 2 });

@@ -1,4 +1,4 @@
-import { isRecord, ProjectError } from '@class2mcp/core/internal';
+import { formatIssues, isRecord, ProjectError } from '@class2mcp/core/internal';
 import { execute, executeByName, type Execution, ExecutionError, failed } from './agent/execute.js';
 import { functionList } from './agent/function-list.js';
 import { bridgeRole } from './agent/questions.js';
@@ -10,7 +10,6 @@ import { readServerEntry, type ServerEntry } from './config/server-config.js';
 import type { ClientRole } from './connection/client-role.js';
 import type { Bridge, BridgeOptions } from './contract.js';
 import { ToolExecutionRequest } from './models/models.js';
-import { listIssues } from './schema/issues.js';
 
 /** The bridge that was created, and the agents made from it. */
 interface Family {
@@ -22,7 +21,7 @@ interface Family {
 
 async function run(own: Roster, family: Family, given: ToolExecutionRequest): Promise<Execution> {
   const checked = ToolExecutionRequest['~standard'].validate(given);
-  if (checked.issues) return failed('invalid-request', `The request is invalid:\n${listIssues(checked.issues)}`);
+  if (checked.issues) return failed('invalid-request', `The request is invalid:\n${formatIssues(checked.issues)}`);
   const { agentId = own.agentId, clientId, serviceName, args } = checked.value;
   const roster = agentId === own.agentId ? own : own === family.head && family.agents.get(agentId!)?.roster;
   if (!roster || (clientId !== undefined && clientId !== roster.clientId(serviceName))) {

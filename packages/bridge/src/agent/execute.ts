@@ -1,11 +1,10 @@
-import { messageOf, parseLosslessly } from '@class2mcp/core/internal';
+import { formatIssues, messageOf, parseLosslessly } from '@class2mcp/core/internal';
 import { CallFailure, type FailureCode } from '../connection/call-failure.js';
 import { type CallSettings, toolOf } from '../connection/call.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { readArguments } from '../functions/arguments.js';
 import type { ToolAddress } from '../functions/names.js';
 import type { ExecutionResponse } from '../models/types.js';
-import { listIssues } from '../schema/issues.js';
 import { MAX_DEPTH } from '../schema/json-value.js';
 import { callAndAnswer } from './questions.js';
 import { resultText } from './result-text.js';
@@ -38,7 +37,7 @@ export function failed(code: FailureCode, error: string): Execution {
 export function acceptArguments({ tool, input }: UsableTool, given: unknown): Record<string, unknown> {
   const { args, issues } = readArguments(input, given);
   if (issues.length === 0) return args;
-  const message = `The arguments for "${tool.name}" are invalid, so it was not called:\n${listIssues(issues)}`;
+  const message = `The arguments for "${tool.name}" are invalid, so it was not called:\n${formatIssues(issues)}`;
   throw new CallFailure('invalid-arguments', message);
 }
 

@@ -1,7 +1,6 @@
-import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
+import { isRecord, type Issue, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { CompiledSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
-import type { ValueIssue } from '../schema/issues.js';
 import { asJson } from '../schema/json-value.js';
 import { listOf, propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { aliasOf, renameKeys } from './argument-names.js';
@@ -68,11 +67,14 @@ function planOf(compiled: CompiledSchema): Plan {
   return plan;
 }
 
-/** Whether a number may have lost digits when its JSON was parsed. A round one such as 6.02e23 has not. */
+/**
+ * Whether a number may have lost digits when its JSON was parsed. A measure such as 6.02e23 has not. Unlike a served
+ * class, we refuse 1e18 too: it may have been 1000000000000000001, which a server in another language would tell apart.
+ */
 const isRounded = (value: number): boolean =>
   Math.abs(value) > Number.MAX_SAFE_INTEGER && (Math.abs(value) < 1e21 || Number(value.toPrecision(15)) !== value);
 
-function pathOfRounded(value: unknown): ValueIssue['path'] | undefined {
+function pathOfRounded(value: unknown): Issue['path'] | undefined {
   if (typeof value === 'number') return isRounded(value) ? [] : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   for (const key of Object.keys(value)) {
@@ -84,7 +86,7 @@ function pathOfRounded(value: unknown): ValueIssue['path'] | undefined {
 
 interface Checked {
   args: Arguments;
-  issues: ValueIssue[];
+  issues: Issue[];
 }
 
 /** Checks the arguments without the nulls that strict mode added. */

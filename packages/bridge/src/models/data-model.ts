@@ -1,16 +1,17 @@
+import type { Issue } from '@class2mcp/core/internal';
 import type * as z from 'zod';
-import { InvalidValue, type ValueIssue } from '../schema/issues.js';
+import { InvalidValue } from '../schema/issues.js';
 
 /** The run-time half of a type of the same name. It is a Standard Schema. */
 export interface DataModel<T> {
   /** The value with its `Date`s revived, or an error with `issues`. */
   parse(this: void, value: unknown): T;
-  check(this: void, value: unknown): ValueIssue[];
+  check(this: void, value: unknown): Issue[];
   readonly '~standard': {
     readonly version: 1;
     readonly vendor: string;
     readonly types?: { readonly input: unknown; readonly output: T };
-    validate(value: unknown): { value: T; issues?: undefined } | { issues: ValueIssue[] };
+    validate(value: unknown): { value: T; issues?: undefined } | { issues: Issue[] };
   };
 }
 
@@ -18,7 +19,7 @@ export function dataModel<T>(name: string, schema: z.ZodType<T>): DataModel<T> {
   const validate: DataModel<T>['~standard']['validate'] = (value) => {
     const result = schema.safeParse(value);
     if (result.success) return { value: result.data };
-    return { issues: result.error.issues.map(({ path, message }) => ({ path: path as ValueIssue['path'], message })) };
+    return { issues: result.error.issues.map(({ path, message }) => ({ path: path as Issue['path'], message })) };
   };
   return {
     parse(value) {

@@ -1,4 +1,4 @@
-import type { ValueIssue } from '../schema/issues.js';
+import type { Issue } from '@class2mcp/core/internal';
 
 // class-validator keeps its rules in this global, so whichever copy the user has can be reached without importing one.
 const STORAGE = 'classValidatorMetadataStorage';
@@ -13,7 +13,7 @@ interface Storage {
 interface Rule {
   property: string;
   object: object;
-  constraints: [issuesOf: (instance: object) => ValueIssue[], fields: string[]];
+  constraints: [issuesOf: (instance: object) => Issue[], fields: string[]];
 }
 
 function messagesFor({ property, object, constraints: [issuesOf, fields] }: Rule): string[] {
@@ -66,7 +66,7 @@ function awaitStorage(): void {
 }
 
 /** Makes class-validator's `validate` judge instances of `target` by `issuesOf`. */
-export function registerRules(target: object, fields: string[], issuesOf: (instance: object) => ValueIssue[]): void {
+export function registerRules(target: object, fields: string[], issuesOf: (instance: object) => Issue[]): void {
   if (rules.has(target)) return;
   rules.set(target, [issuesOf, fields]);
   const storage = holder[STORAGE];

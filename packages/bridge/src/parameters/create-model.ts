@@ -1,8 +1,8 @@
-import { isRecord, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
+import { isRecord, type Issue, type JsonSchema, type Subschema } from '@class2mcp/core/internal';
 import type { ToolLike } from '../functions/to-function.js';
 import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { flatten, flattenObject } from '../schema/flatten.js';
-import { InvalidValue, type ValueIssue } from '../schema/issues.js';
+import { InvalidValue } from '../schema/issues.js';
 import { asJson, deepFreeze } from '../schema/json-value.js';
 import { mapValues, propertiesOf, requiredOf } from '../schema/keyword-values.js';
 import { registerRules } from './class-validator.js';
@@ -22,14 +22,14 @@ export interface Model<T = Record<string, unknown>> {
   readonly name: string;
   readonly fields: Readonly<Record<string, ModelField>>;
   /** What the schema has against a JSON value. Empty if it is valid. */
-  check(value: unknown): ValueIssue[];
+  check(value: unknown): Issue[];
   /** An instance with its defaults filled in, or an error with `issues`. */
   parse(value: unknown): T;
   readonly '~standard': {
     readonly version: 1;
     readonly vendor: string;
     readonly types?: { readonly input: unknown; readonly output: T };
-    validate(value: unknown): { value: T; issues?: undefined } | { issues: ValueIssue[] };
+    validate(value: unknown): { value: T; issues?: undefined } | { issues: Issue[] };
     readonly jsonSchema: Record<'input' | 'output', (options?: unknown) => JsonSchema>;
   };
 }
@@ -77,12 +77,12 @@ function nestedInstance(compiled: CompiledSchema, facets: JsonSchema[], fallback
 function defineModel(compiled: CompiledSchema, schema: JsonSchema, name: string, base: Base): Model {
   let fields: Model['fields'] | undefined;
 
-  function read(value: unknown): { json?: unknown; issues: ValueIssue[] } {
+  function read(value: unknown): { json?: unknown; issues: Issue[] } {
     const { json, issue } = asJson(value);
     return issue ? { issues: [issue] } : { json, issues: compiled.check(json, schema) };
   }
 
-  function convert(target: Base, value: unknown): { value: JsonSchema } | { issues: ValueIssue[] } {
+  function convert(target: Base, value: unknown): { value: JsonSchema } | { issues: Issue[] } {
     const { json, issues } = read(value);
     if (issues.length > 0) return { issues };
     const instantiate = (facets: JsonSchema[], key: string | number | undefined): object =>
@@ -90,7 +90,7 @@ function defineModel(compiled: CompiledSchema, schema: JsonSchema, name: string,
     return { value: revive(compiled, schema, json, instantiate) as JsonSchema };
   }
 
-  const check = (value: unknown): ValueIssue[] => read(value).issues;
+  const check = (value: unknown): Issue[] => read(value).issues;
   const describe = (): JsonSchema =>
     structuredClone(compiled.root.$defs ? { ...schema, $defs: compiled.root.$defs } : schema);
 
@@ -104,7 +104,7 @@ function defineModel(compiled: CompiledSchema, schema: JsonSchema, name: string,
       return (fields ??= fieldsOf(compiled, schema));
     }
 
-    static check(value: unknown): ValueIssue[] {
+    static check(value: unknown): Issue[] {
       return check(value);
     }
 

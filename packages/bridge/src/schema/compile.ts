@@ -4,6 +4,7 @@ import {
   fragmentKeys,
   isOutOfTime,
   isSubschema,
+  type Issue,
   type JsonSchema,
   messageOf,
   ProjectError,
@@ -12,7 +13,7 @@ import {
   withinTimeLimit,
 } from '@class2mcp/core/internal';
 import { costOf, timedLookup } from './cost.js';
-import { type ValueIssue, issuesOf } from './issues.js';
+import { issuesOf } from './issues.js';
 import { asJson, deepFreeze } from './json-value.js';
 import { normalise, SchemaFault } from './normalise.js';
 
@@ -24,7 +25,7 @@ export interface CompiledSchema {
   recursive: boolean;
   resolve(reference: string): Subschema;
   /** The issues of a JSON value under the root, or under a schema made of the root's parts. Never throws. */
-  check(value: unknown, schema?: Subschema): ValueIssue[];
+  check(value: unknown, schema?: Subschema): Issue[];
   admits(value: unknown, schema: Subschema): boolean;
 }
 
@@ -46,7 +47,7 @@ function build(text: string): CompiledSchema {
     return found;
   }
 
-  function check(value: unknown, schema: Subschema = root): ValueIssue[] {
+  function check(value: unknown, schema: Subschema = root): Issue[] {
     const references = (recursive || root.$defs ? timedLookup(lookup) : lookup) as Record<string, ValidatorSchema>;
     const run = (): ReturnType<typeof validate> =>
       validate(value, schema as ValidatorSchema, '2020-12', references, false);

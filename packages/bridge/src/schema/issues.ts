@@ -1,12 +1,5 @@
 import type { OutputUnit } from '@cfworker/json-schema';
-import { formatIssues, fragmentKeys, pathOf, valueAt } from '@class2mcp/core/internal';
-
-/** One thing that is wrong with a value, with its path as Standard Schema writes one. */
-export interface ValueIssue {
-  /** The keys and indexes that lead to it. Empty for the value itself. */
-  path: (string | number)[];
-  message: string;
-}
+import { formatIssues, fragmentKeys, type Issue, valueAt } from '@class2mcp/core/internal';
 
 // These only announce the errors that follow them.
 const HEADINGS = new Set([
@@ -24,7 +17,7 @@ const HEADINGS = new Set([
 ]);
 const MAX_KEPT = 100;
 
-function keysOf(pointer: string, root: unknown): ValueIssue['path'] {
+function keysOf(pointer: string, root: unknown): Issue['path'] {
   let value = root;
   return fragmentKeys(pointer).map((key) => {
     const step = Array.isArray(value) ? Number(key) : key;
@@ -54,8 +47,8 @@ function reword({ keyword, error }: OutputUnit, pattern: () => unknown): string 
 }
 
 /** The validator's errors, as a person or a model can act on them. */
-export function issuesOf(errors: OutputUnit[], value: unknown, keywordAt: (location: string) => unknown): ValueIssue[] {
-  const issues = new Map<string, ValueIssue>();
+export function issuesOf(errors: OutputUnit[], value: unknown, keywordAt: (location: string) => unknown): Issue[] {
+  const issues = new Map<string, Issue>();
   for (const error of errors) {
     if (HEADINGS.has(error.keyword)) continue;
     const path = keysOf(error.instanceLocation, value);
@@ -66,18 +59,14 @@ export function issuesOf(errors: OutputUnit[], value: unknown, keywordAt: (locat
   return [...issues.values()];
 }
 
-/** One line for each issue, as a served class lists them. */
-export const listIssues = (issues: readonly ValueIssue[]): string =>
-  formatIssues(issues.map(({ path, message }) => ({ path: pathOf(path), message })));
-
 /** What a model's `parse` throws. */
 export class InvalidValue extends TypeError {
   override readonly name = 'InvalidValue';
 
   constructor(
     model: string,
-    readonly issues: ValueIssue[],
+    readonly issues: Issue[],
   ) {
-    super(`This is not a valid ${model}:\n${listIssues(issues)}`);
+    super(`This is not a valid ${model}:\n${formatIssues(issues)}`);
   }
 }

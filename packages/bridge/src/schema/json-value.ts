@@ -1,4 +1,4 @@
-import type { ValueIssue } from './issues.js';
+import type { Issue } from '@class2mcp/core/internal';
 
 export const MAX_DEPTH = 128;
 
@@ -9,7 +9,7 @@ export function setOwn(target: object, key: string, value: unknown): void {
   Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-function copy(value: unknown, path: ValueIssue['path']): unknown {
+function copy(value: unknown, path: Issue['path']): unknown {
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
   if (typeof value === 'number') {
     if (Number.isFinite(value)) return value;
@@ -37,8 +37,8 @@ function copy(value: unknown, path: ValueIssue['path']): unknown {
 }
 
 /** A copy as JSON would carry it. What JSON would silently change, such as `NaN`, is an issue instead. */
-export function asJson(value: unknown): { json: unknown; issue?: undefined } | { json?: undefined; issue: ValueIssue } {
-  const path: ValueIssue['path'] = [];
+export function asJson(value: unknown): { json: unknown; issue?: undefined } | { json?: undefined; issue: Issue } {
+  const path: Issue['path'] = [];
   try {
     return { json: copy(value, path) };
   } catch (error) {
