@@ -1,4 +1,4 @@
-import type { Class, ControllerInfo } from '@class2mcp/core';
+import type { Class, ControllerInfo, DecoratorUse } from '@class2mcp/core';
 import { isRecord, readTextFile } from '@class2mcp/core/internal';
 import {
   type InternalControllerReader,
@@ -17,7 +17,8 @@ import {
 import { combine, type ControllerMethod, pathsIn, routesAt } from '../route/framework.js';
 import { nestInputs } from './inputs.js';
 
-function fromMetadata(owner: Class, method: string, isWritten: boolean): InternalRoute[] {
+/** A method that is not in the source has no `decorators`. */
+function fromMetadata(owner: Class, method: string, decorators: DecoratorUse[] | undefined): InternalRoute[] {
   const route = nestRouteOf(owner, method);
   if (!route) return [];
   const { host, controllerPaths, methodPaths, methodVersion, controllerVersion } = route;
@@ -27,8 +28,8 @@ function fromMetadata(owner: Class, method: string, isWritten: boolean): Interna
     verb: NEST_VERBS[route.method] ?? 'ALL',
     host,
     refusal: isStream ? 'is a stream of server-sent events, which has no last value' : undefined,
-    inputs: () => nestInputs(owner, method),
-    ...(!isWritten && { mustBeNamed: true as const }),
+    inputs: () => nestInputs(owner, method, decorators),
+    ...(!decorators && { mustBeNamed: true as const }),
   };
   const versions = versionsOf(methodVersion || controllerVersion) ?? [undefined];
   return combine(controllerPaths, methodPaths, joinPaths).flatMap((path) =>
@@ -56,9 +57,9 @@ const nest: InternalControllerReader = {
   routes(controller) {
     const { owner, methods } = controller;
     if (!owner) return methods.flatMap((method) => fromSource(controller, method));
-    const written = new Set(methods.map(({ name }) => name));
-    const names = new Set([...written, ...methodNames(owner)]);
-    return [...names].flatMap((name) => fromMetadata(owner, name, written.has(name)));
+    const written = new Map(methods.map(({ name, decorators }) => [name, decorators]));
+    const names = new Set([...written.keys(), ...methodNames(owner)]);
+    return [...names].flatMap((name) => fromMetadata(owner, name, written.get(name)));
   },
   // `RouterModule` gives the controllers of a module a prefix.
   mayMove(_controller, { classes, hasApplication }) {
