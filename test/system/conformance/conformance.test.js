@@ -21,6 +21,19 @@ async function newEnoughNode() {
 
 const requiredBy = (revision) => parse(readFileSync(join(suite, 'requirements', `${revision}.yaml`), 'utf8')).server;
 
+// The suite has a tenth, tasks-status-notifications, whose only check it skips.
+const TASKS = [
+  'lifecycle',
+  'capability-negotiation',
+  'wire-fields',
+  'request-state-removal',
+  'mrtr-input',
+  'request-headers',
+  'dispatch-and-envelope',
+  'required-task-error',
+  'mrtr-composition',
+].map((name) => `tasks-${name}`);
+
 describe('the official conformance suite, against examples/everything', () => {
   let node, url;
   before(async () => {
@@ -59,6 +72,17 @@ describe('the official conformance suite, against examples/everything', () => {
           expect(own.map(({ status }) => status)).to.include('SUCCESS');
         });
       }
+
+      if (revision < '2026') return;
+      /** A skipped check shows a tick in the suite's own report, so these are counted. */
+      const passed = (scenarios) => {
+        const all = scenarios.flatMap((scenario) => checks.get(scenario));
+        const others = all.filter(({ status }) => !['SUCCESS', 'INFO'].includes(status));
+        expect(others.map(({ id, status, errorMessage }) => `${id}: ${status} ${errorMessage}`)).to.deep.equal([]);
+        return all.filter(({ status }) => status === 'SUCCESS').length;
+      };
+      it('passes the 44 checks of the nine tasks scenarios', () => expect(passed(TASKS)).to.equal(44));
+      it('passes every check of json-schema-2020-12', () => expect(passed(['json-schema-2020-12'])).to.equal(8));
     });
   }
 });
