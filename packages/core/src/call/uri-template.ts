@@ -1,10 +1,19 @@
+import {
+  captured,
+  literal,
+  longest,
+  matchWhole,
+  optional,
+  type Pattern,
+  repeated,
+  shortest,
+} from './linear-pattern.js';
+
 /** The variables of a URI that a template matches, decoded. The URI has been through `encodedUri`. */
 export type UriMatcher = (uri: string) => Record<string, unknown> | undefined;
 
-/** A template with several open-ended variables backtracks, so the length of what it is tried on has a bound. */
+/** No web server takes a longer one either. */
 const MAX_URI_LENGTH = 8192;
-
-const escape = (text: string): string => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export const isTemplate = (uri: string): boolean => /\{[^{}]+\}/.test(uri);
 
@@ -25,20 +34,20 @@ interface Variable {
 }
 
 /** The pattern for one variable, by RFC 6570's operator and its place in the expression. */
-function patternOf(operator: string, { name, separator }: Variable, isFirst: boolean): string {
+function patternOf(operator: string, { name, separator }: Variable, isFirst: boolean): Pattern {
   switch (operator) {
-    case '+':
-      return isFirst ? '(.+?)' : ',(.+?)';
     case '#':
-      return isFirst ? '(?:#(.+?))?' : '(?:,(.+?))?';
+      return optional(literal(isFirst ? '#' : ','), captured(shortest('')));
     case '/':
-      return separator ? '(?:/([^?#]+?))?' : '(?:/([^/?#]+))?';
+      return optional(literal('/'), captured(separator ? shortest('?#') : longest('/?#')));
     case '.':
-      return separator ? '(?:\\.([^/?#]+))?' : '(?:\\.([^./?#]+))?';
-    case ';':
-      return `((?:;${escape(name)}(?:=[^;/?#]*)?)${separator ? '+' : ''})?`;
+      return optional(literal('.'), captured(longest(separator ? '/?#' : './?#')));
+    case ';': {
+      const pair = [...literal(`;${name}`), ...optional(literal('='), optional(longest(';/?#')))];
+      return optional(captured(separator ? repeated(pair) : pair));
+    }
     default:
-      return isFirst ? '([^/?#]+?)' : ',([^/?#]+?)';
+      return [...literal(isFirst ? '' : ','), ...captured(shortest(operator === '+' ? '' : '/?#'))];
   }
 }
 
@@ -58,13 +67,14 @@ function pairsOf(text: string, separator: string): Map<string, string[]> {
  * Reads RFC 6570 backwards. A query's variables are optional, and come in any order. A variable for which `isList` is
  * true is split at its commas before it is decoded, so that an item may hold one as `%2C`.
  */
-export function uriMatcher(template: string, isList = (_name: string): boolean => false): UriMatcher {
-  const captured: (Variable & { operator: string })[] = [];
+export function uriMatcher(template: string, isList: (name: string) => boolean): UriMatcher {
+  const variables: (Variable & { operator: string })[] = [];
   const inQuery = new Map<string, Variable>();
-  let [source, queryGroup] = ['', -1];
+  const pattern: Pattern = [];
+  let queryAt = -1;
   for (const [index, part] of template.split(/\{([^{}]+)\}/).entries()) {
     if (index % 2 === 0) {
-      source += escape(encodedUri(part));
+      pattern.push(...literal(encodedUri(part)));
       continue;
     }
     const operator = /^[+#./;?&]/.exec(part)?.[0] ?? '';
@@ -72,17 +82,16 @@ export function uriMatcher(template: string, isList = (_name: string): boolean =
       const separator = spec.endsWith('*') ? (operator === '/' || operator === '.' ? operator : ',') : undefined;
       const variable = { name: spec.replace(/\*$|:\d+$/, '').trim(), separator, operator };
       if (operator !== '?' && operator !== '&') {
-        source += patternOf(operator, variable, position === 0);
-        captured.push(variable);
+        pattern.push(...patternOf(operator, variable, position === 0));
+        variables.push(variable);
         continue;
       }
       inQuery.set(variable.name, variable);
-      if (queryGroup >= 0) continue;
-      source += `(?:\\${operator}([^#]*))?`;
-      queryGroup = captured.push({ name: '', operator });
+      if (queryAt >= 0) continue;
+      pattern.push(...optional(literal(operator), captured(optional(longest('#')))));
+      queryAt = variables.push({ name: '', operator }) - 1;
     }
   }
-  const pattern = new RegExp(`^${source}$`);
 
   const valueOf = ({ name, separator }: Variable, texts: string[], decode: (text: string) => string): unknown => {
     if (separator || texts.length > 1) return texts.map(decode);
@@ -91,16 +100,16 @@ export function uriMatcher(template: string, isList = (_name: string): boolean =
     return whole && isList(name) && !whole.trimStart().startsWith('[') ? texts[0]!.split(',').map(decode) : whole;
   };
 
-  const read = (match: RegExpExecArray): Record<string, unknown> | undefined => {
+  const read = (match: (string | undefined)[]): Record<string, unknown> | undefined => {
     const found = new Map<string, unknown>();
-    for (const [index, variable] of captured.entries()) {
-      const text = match[index + 1];
-      if (text === undefined || index + 1 === queryGroup) continue;
+    for (const [index, variable] of variables.entries()) {
+      const text = match[index];
+      if (text === undefined || index === queryAt) continue;
       const given = variable.operator === ';' ? [...pairsOf(text, ';').values()].flat() : [text];
       const texts = given.flatMap((each) => (variable.separator ? each.split(variable.separator) : each));
       found.set(variable.name, valueOf(variable, texts, decodeURIComponent));
     }
-    for (const [name, texts] of pairsOf(match[queryGroup] ?? '', '&')) {
+    for (const [name, texts] of pairsOf(match[queryAt] ?? '', '&')) {
       if (!inQuery.has(name)) return undefined;
       found.set(name, valueOf(inQuery.get(name)!, texts, decodeInQuery));
     }
@@ -108,7 +117,7 @@ export function uriMatcher(template: string, isList = (_name: string): boolean =
   };
 
   return (uri) => {
-    const match = uri.length <= MAX_URI_LENGTH && pattern.exec(uri);
+    const match = uri.length <= MAX_URI_LENGTH && matchWhole(pattern, uri);
     try {
       return match ? read(match) : undefined;
     } catch {
