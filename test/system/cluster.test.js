@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { createCluster } from '../../examples/cluster/launch/cluster.js';
 import { freePort } from '../../examples/cluster/launch/program.js';
+import { nextOf, taskClient } from '../../packages/core/test/serve/shop.js';
 import { callTool, listenTo, YES } from '../production/support/wire.js';
 import { connectHttp, ERAS, text } from '../support/clients.js';
 import { onCleanup, until } from '../support/lifetime.js';
@@ -153,6 +155,78 @@ describe('three nodes behind nginx', () => {
     await spent(nodes[1]);
     expect(cluster.runsOf('before')).to.equal(1);
     expect(cluster.printed()).not.to.include(new URL(cluster.redis.url).password);
+  });
+});
+
+describe('the tasks of three nodes', () => {
+  let cluster, nodes;
+  before(async () => {
+    cluster = await startCluster({ callsPerMinute: 1e6 });
+    ({ nodes } = cluster);
+  });
+  const send = async ({ url }, method, params) => {
+    const { result, error } = await taskClient(url)(method, params);
+    expect(error, cluster.printed()).to.equal(undefined);
+    return result;
+  };
+  const audit = async (payment, seconds, via = cluster) =>
+    (await send(via, 'tools/call', { name: 'ledger_audit', arguments: { payment, seconds } })).taskId;
+  const once = (taskId, test, via = cluster) =>
+    until(async () => [await send(via, 'tasks/get', { taskId })].find(test), cluster.printed, 120_000);
+  const ended = (taskId, via) => once(taskId, ({ status }) => status !== 'working', via);
+  const runnerOf = async (payment) => {
+    const { node } = await until(() => cluster.entries().find((entry) => entry.payment === payment), 'the run');
+    return [nodes.find(({ name }) => name === node), nodes.filter(({ name }) => name !== node)];
+  };
+
+  it('are reported on by every node, and cancelled by one that does not run them', async () => {
+    const taskId = await audit('cancelled', 600);
+    const [runner, others] = await runnerOf('cancelled');
+    for (const node of nodes) {
+      expect((await once(taskId, (task) => task.statusMessage, node)).statusMessage).to.include(runner.name);
+    }
+    await send(others[0], 'tasks/cancel', { taskId });
+    expect((await ended(taskId, others[1])).status).to.equal('cancelled');
+    expect(await runner.stop(), 'it waits for no method that still runs').to.equal(0);
+    await runner.start();
+  });
+
+  it('reach a client without the extension through any node', async () => {
+    const { call } = await connectHttp(cluster.url, { era: ERAS[1] });
+    const progress = [];
+    const onprogress = ({ message }) => progress.push(message);
+    let result = await call('ledger_audit', { payment: 'waited', seconds: 22 }, { onprogress });
+    expect(text(result)).to.include('still running');
+    while (nextOf(result)) result = await call('get_result', { id: nextOf(result) });
+    expect([result.structuredContent.payment, cluster.runsOf('waited')]).to.deep.equal(['waited', 1]);
+    expect(progress[0]).to.include('Auditing');
+  });
+
+  it('are all completed, once, across a rolling restart', async () => {
+    const tasks = new Map();
+    let isRestarting = true;
+    const restart = cluster.restartNodes().finally(() => (isRestarting = false));
+    for (let count = 0; count < 40 || isRestarting; count++) {
+      tasks.set(`rolling-${count}`, await audit(`rolling-${count}`, 2));
+      if (count >= 40) await sleep(150);
+    }
+    await restart;
+    for (const [payment, taskId] of tasks) {
+      const { result } = await ended(taskId);
+      expect([result?.structuredContent.payment, cluster.runsOf(payment)]).to.deep.equal([payment, 1]);
+    }
+  });
+
+  it('fail with an unknown outcome when their node is killed, and do not run again', async () => {
+    const taskId = await audit('killed', 600);
+    const [runner, [other]] = await runnerOf('killed');
+    await runner.stop('SIGKILL');
+    const { status, error } = await ended(taskId, other);
+    expect(status).to.equal('failed');
+    expect(error.message).to.include('outcome is unknown');
+    await runner.start();
+    expect((await ended(await audit('afterwards', 0))).status).to.equal('completed');
+    expect(cluster.runsOf('killed')).to.equal(1);
   });
 });
 

@@ -38,7 +38,7 @@ export async function createCluster({ port, callsPerMinute = 600, log } = {}) {
     await nginx.start();
   }
 
-  /** Replaces the nodes one at a time. Each finishes its calls first. */
+  /** Replaces the nodes one at a time. Each finishes its calls and tasks first. */
   async function restartNodes() {
     for (const node of nodes) {
       await nginx.without(node, async () => {

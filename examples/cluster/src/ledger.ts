@@ -6,7 +6,7 @@ export const JOURNAL_URI = 'ledger://journal';
 
 /** A line of the journal. */
 export interface Entry {
-  action: 'pay' | 'refund' | 'dispute';
+  action: 'pay' | 'refund' | 'dispute' | 'audit';
   payment: string;
   reason?: string;
   /** The node that wrote it. */
@@ -52,6 +52,21 @@ export class Ledger {
     const answer = await context.elicit(`Why do you dispute ${payment}?`, form, { key: 'why' });
     if (answer.action !== 'accept') throw new ToolError('The person gave no reason.');
     return this.write({ action: 'dispute', payment, reason: String(answer.content?.reason) });
+  }
+
+  /**
+   * Audits a payment, which takes a while.
+   * @param payment The payment's id.
+   * @param seconds How long it takes.
+   */
+  @McpTool({ task: true })
+  async audit(payment: string, seconds: number, context: McpContext): Promise<Entry> {
+    const entry = await this.write({ action: 'audit', payment });
+    for (let done = 0; done < seconds; done++) {
+      await context.progress(done, seconds, `Auditing on ${this.node}`);
+      await sleep(1000, undefined, { signal: context.signal });
+    }
+    return entry;
   }
 
   /** Everything that the nodes have done, one entry a line. */

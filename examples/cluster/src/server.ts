@@ -1,5 +1,5 @@
 import { createMcpApp, type McpApp } from '@class2mcp/core';
-import { redisStore } from '@class2mcp/redis';
+import { redisStore, redisTasks } from '@class2mcp/redis';
 import catalog from './catalog.js';
 import { JOURNAL_URI, Ledger } from './ledger.js';
 
@@ -16,6 +16,7 @@ const app: McpApp = await createMcpApp({
   resolve: () => ledger,
   stateKey: setting('STATE_KEY'),
   store: redisStore(setting('REDIS_URL')),
+  tasks: { queue: redisTasks(setting('REDIS_URL')) },
   trustProxy: 1,
   limits: { rate: { calls: Number(setting('CALLS_PER_MINUTE')), perMs: 60_000 } },
 });
