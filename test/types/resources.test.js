@@ -15,6 +15,10 @@ export class Desk {
   }
   @McpResource({ uri: 'desk://logo/{size}.png', mimeType: 'image/png' }) logo(size: 'small' | 'Large'): Buffer { return Buffer.from([1]); }
   @McpResource({ uri: 'desk://both' }) both(): ReadResourceResult { return { contents: [{ uri: 'a://1', text: 'a' }, { uri: 'a://2', blob: 'AQ==' }] }; }
+  @McpResource({ uri: 'menu://café' }) menu(): string { return 'menu'; }
+  @McpResource({ uri: 'menu://café/{dishes}{;sizes*,note}{?tags,q}' }) order(dishes: string[], sizes?: string[], note?: string, tags?: string[], q?: string) {
+    return { dishes, sizes, note, tags, q };
+  }
   @McpComplete({ uri: 'desk://tickets/{id}', argument: 'id' }) async ids(typed: string): Promise<string[]> { return [typed + '1']; }
   @McpPrompt({ name: 'typed' }) typed(note: string, count: number, tags: string[], urgent?: boolean): string { return JSON.stringify([note, count, tags, urgent]); }
   @McpPrompt({ name: 'talk' }) talk(): PromptMessage[] { return [{ role: 'assistant', content: { type: 'text', text: 'Hi' } }]; }
@@ -49,6 +53,22 @@ describe('the values of resources and prompts', () => {
       ids: [1, 2],
       open: false,
     });
+  });
+  it("matches a URI's own text however it is encoded", async () => {
+    for (const host of ['café', 'caf%C3%A9', 'caf%c3%a9']) {
+      expect((await read(`menu://${host}`))[0].text).to.equal('menu');
+      expect(await json(`menu://${host}/thé`)).to.deep.equal({ dishes: ['thé'] });
+    }
+  });
+  it('splits a list before it decodes the items, as RFC 6570 writes them', async () => {
+    expect(await json('menu://café/a%2Cb,c;sizes=S;sizes=L%3B;note?tags=x%2Cy,z%26&q=1,2=3')).to.deep.equal({
+      dishes: ['a,b', 'c'],
+      sizes: ['S', 'L;'],
+      note: '',
+      tags: ['x,y', 'z&'],
+      q: '1,2=3',
+    });
+    expect(await json('menu://café/%5B%22a%22,%22b%22%5D?tags=')).to.deep.equal({ dishes: ['a', 'b'] });
   });
   it('refuses a variable of the wrong type, and says when there is no such resource', async () => {
     expect(await failure(read('desk://tickets/one'))).to.match(/id: must be a number/);

@@ -86,5 +86,5 @@ export function taskClient(url, headers, capabilities = TASKS) {
 /** Keeps the log of refused calls out of the test report. */
 export function quietly() {
   beforeEach(() => void (process.stderr.write = () => true));
-  afterEach(() => void delete process.stderr.write);
+  afterEach(() => delete process.stderr.write);
 }
