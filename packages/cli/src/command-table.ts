@@ -6,6 +6,7 @@ export type Flag = keyof Invocation['flags'];
 export const FLAGS: Record<Flag, { value?: string; help: string }> = {
   config: { value: 'FILE', help: 'The config file, in place of the one that would be found' },
   cwd: { value: 'DIR', help: 'Run in this folder, as if the command had been typed there' },
+  'no-cache': { help: 'Neither use nor write the cache that serve, list and call keep' },
   mount: { help: 'Let routes.entry open its own port, and answer /mcp there' },
   yes: { help: 'Ask nothing, and take what was found' },
   client: { value: 'NAME', help: 'Add the server to claude-desktop, claude-code, cursor or vscode' },
@@ -21,7 +22,7 @@ export const FLAGS: Record<Flag, { value?: string; help: string }> = {
 };
 
 /** Every command takes these. */
-export const COMMON_FLAGS: Flag[] = ['config', 'cwd'];
+export const COMMON_FLAGS: Flag[] = ['config', 'cwd', 'no-cache'];
 
 export interface CommandSpec {
   summary: string;

@@ -12,6 +12,7 @@ export interface Invocation {
     port?: number;
     host?: string;
     json?: boolean;
+    'no-cache'?: boolean;
     args?: string;
     tool?: string;
     out?: string;

@@ -19,7 +19,7 @@ function parseArguments(json = '{}'): Record<string, unknown> {
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { operand: name, flags } = invocation;
   const args = parseArguments(flags.args);
-  const project = await load(invocation, { entry: { mount: false } });
+  const project = await load(invocation, { entry: { mount: false }, cache: !flags['no-cache'] });
   const app = await startApp({ ...project, options: { ...project.options, errors: 'exposed' } });
   try {
     const tools = project.catalog?.data.entries.flatMap((entry) => (entry.kind === 'tool' ? entry.name : [])) ?? [];

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Problem } from '@class2mcp/core/internal';
-import { checkServeOptions, createRegistry, listAll } from '@class2mcp/core/internal/run';
+import { asListed, checkServeOptions, createRegistry, listAll } from '@class2mcp/core/internal/run';
 import { breakingChanges } from '../check/breaking-changes.js';
 import { counted } from '../check/counted.js';
 import { lintEntries } from '../check/lint-project.js';
@@ -33,7 +33,8 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const registry = createRegistry(catalog, options);
   checkServeOptions(options);
   await registry.checkDescription();
-  const listing = listAll(registry);
+  const listed = asListed(registry, options.results);
+  const listing = listAll(listed);
   const isOff = (code: string): boolean => options.tools?.['*']?.ignoreFindings?.includes(code) ?? false;
   const subjects = subjectsOf(catalog);
 
@@ -48,7 +49,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       ...finding,
     })),
   ];
-  const changes = before ? breakingChanges(before, registry, subjects) : [];
+  const changes = before ? breakingChanges(before, listed, subjects) : [];
   const fails = changes.length > 0 || (strict && warnings.length > 0);
   const counts = [...(before ? [counted(changes.length, 'breaking change')] : []), counted(warnings.length, 'warning')];
   const verdict = `${counts.join(', ').replace(/^no/, 'No')}.`;

@@ -39,7 +39,7 @@ function table({ tools, resources, resourceTemplates, prompts }: Listing): strin
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {
-  const listing = listProject(await load(invocation));
+  const listing = listProject(await load(invocation, { cache: !invocation.flags['no-cache'] }));
   print(invocation.flags.json ? JSON.stringify(listing, null, 2) : table(listing));
   return 0;
 }

@@ -6,7 +6,10 @@ import { closeOnSignals } from '../signals.js';
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { port, host, mount } = invocation.flags;
   // A port on the command line wins over the config's `routes.mount`.
-  const project = await load(invocation, { entry: { mount: port === undefined ? mount : false } });
+  const project = await load(invocation, {
+    entry: { mount: port === undefined ? mount : false },
+    cache: !invocation.flags['no-cache'],
+  });
   const app = await startApp(project);
   closeOnSignals(app.close, project.entry !== undefined);
   outliveStrayErrors(app.close);

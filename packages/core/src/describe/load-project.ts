@@ -22,6 +22,8 @@ export interface LoadOptions {
   offeredBy?: string;
   /** `source` always runs the TypeScript files, never compiled output. */
   run?: 'source' | 'auto';
+  /** Lets the source reader use and write its cache. */
+  cache?: boolean;
   /** Describes the classes even if the config has `catalog` or `enabled: false`. */
   always?: boolean;
   /** Stops once the options are known. */
@@ -117,7 +119,7 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
   const available = findPlugins(home, how.offeredBy);
   const reader = await loadSourceReader(available);
   const open = (tsconfig: string | undefined): SourceProject | undefined =>
-    reader?.openProject({ root: home.root, tsconfig, run: how.run ?? 'auto' });
+    reader?.openProject({ root: home.root, tsconfig, run: how.run ?? 'auto', cache: how.cache });
   let source = open(undefined);
   const importFile = reader ? (file: string) => source!.importFile(file) : importNatively;
   let entry: RunningEntry | undefined;

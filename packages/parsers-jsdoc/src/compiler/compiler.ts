@@ -1,7 +1,8 @@
 import { ProjectError, readTextFile } from '@class2mcp/core/internal';
+import { type Look, note } from '../cache/footprint.js';
 import { checkOptions, emitOptions, hasStrictNulls } from './options.js';
-import { locationOfDiagnostic, type Tsconfig, Tsconfigs } from './tsconfig.js';
-import { API, type Diagnostic, ModuleKind, type Program } from './typescript.js';
+import { locationOfDiagnostic, type Tsconfig, type Tsconfigs } from './tsconfig.js';
+import { API, type Diagnostic, type FileSystemCallbacks, ModuleKind, type Program, serverFS } from './typescript.js';
 
 /** A program, and the settings it was made from. */
 export interface Unit {
@@ -32,20 +33,41 @@ function refuseSyntaxErrors(faults: readonly Diagnostic[], file: string): void {
   if (problems.length > 0) throw new ProjectError(problems.slice(0, MOST_SYNTAX_ERRORS));
 }
 
+function noting(kind: Look): (path: string) => typeof serverFS.useOS {
+  return (path) => {
+    note(kind, path);
+    return serverFS.useOS;
+  };
+}
+
+/** The compiler tells us of each path before it looks there. A folder's real path is noted with the folder. */
+const NOTING: FileSystemCallbacks = {
+  readFile: noting('file'),
+  fileExists: noting('file'),
+  stat: noting('file'),
+  directoryExists: noting('folder'),
+  getAccessibleEntries: noting('listing'),
+  realpath: serverFS.useOS,
+  writeFile: serverFS.error,
+  removeFile: serverFS.error,
+};
+
 /** The compiler's process and its programs: one for each tsconfig in use. It starts when it is first needed. */
 export class Compiler {
   readonly configs: Tsconfigs;
   readonly #root: string;
+  readonly #isNoting: boolean;
   readonly #units = new Map<Tsconfig, Unit>();
   #api: API | undefined;
 
-  constructor(root: string, tsconfig: string | undefined) {
+  constructor(root: string, configs: Tsconfigs, isNoting: boolean) {
     this.#root = root;
-    this.configs = new Tsconfigs(() => this.#started(), root, tsconfig);
+    this.configs = configs;
+    this.#isNoting = isNoting;
   }
 
-  #started(): API {
-    return (this.#api ??= new API({ cwd: this.#root }));
+  started(): API {
+    return (this.#api ??= new API({ cwd: this.#root, fs: this.#isNoting ? NOTING : undefined }));
   }
 
   /** A program that holds these files, which all come under `config`. */
@@ -54,7 +76,7 @@ export class Compiler {
     const missing = files.filter((file) => !known?.files.has(toCompilerPath(file)));
     if (known && missing.length === 0) return known;
     const roots = [...new Set([...(known?.roots ?? config.files), ...missing])];
-    const api = this.#started();
+    const api = this.started();
     const allowJs = roots.some((file) => JAVASCRIPT.test(file)) || config.options.allowJs;
     const program = api.createProgram(roots, { ...checkOptions(config), allowJs });
     const unit = { api, config, program, roots, files: new Set<string>(program.getSourceFileNames()) };
@@ -95,7 +117,8 @@ export class Compiler {
     const module = format === 'module' ? ModuleKind.ESNext : ModuleKind.CommonJS;
     const compilerOptions = { ...emitOptions(this.configs.of(file)), module, verbatimModuleSyntax: false };
     const fileName = file.replace(/\.[cm]ts$/, '.ts');
-    return this.#started().transpileModule(readTextFile(file), { fileName, compilerOptions }).outputText;
+    note('file', file);
+    return this.started().transpileModule(readTextFile(file), { fileName, compilerOptions }).outputText;
   }
 
   close(): void {

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { foldersUp, readTextFile } from '@class2mcp/core/internal';
+import { hasFile } from '../cache/footprint.js';
 import type { Aliases } from '../loader/resolve.js';
 import { isDeclarationFile, isSkipped, packageOf } from '../project/packages.js';
 import type { Tsconfig } from './tsconfig.js';
@@ -28,7 +29,10 @@ const moduleSyntax = new WeakMap<Tsconfig, boolean>();
 /** Whether a file other than a test has `import.meta` or top-level `await`. */
 function usesModuleSyntax(config: Tsconfig): boolean {
   const uses = (file: string): boolean =>
-    !isDeclarationFile(file) && !isSkipped(file, config.folder) && MODULE_SYNTAX.test(readTextFile(file));
+    !isDeclarationFile(file) &&
+    !isSkipped(file, config.folder) &&
+    hasFile(file) &&
+    MODULE_SYNTAX.test(readTextFile(file));
   if (!moduleSyntax.has(config)) moduleSyntax.set(config, [...config.files].some(uses));
   return moduleSyntax.get(config)!;
 }

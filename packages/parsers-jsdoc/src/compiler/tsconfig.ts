@@ -1,6 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { foldersUp, type Problem, ProjectError, readJsonFile } from '@class2mcp/core/internal';
+import { hasFile, note } from '../cache/footprint.js';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
 import type { API, Diagnostic, RawCompilerOptions } from './typescript.js';
 
@@ -26,7 +27,9 @@ export function locationOfDiagnostic({ fileName, startPosition }: Diagnostic, ot
   return { file: resolve(fileName ?? otherwise), ...place };
 }
 
-function parse(api: API, file: string): Tsconfig {
+export function parseTsconfig(api: API, file: string): Tsconfig {
+  // The compiler reads on past faults of syntax, and would take half a config for the whole.
+  readJsonFile(file, 'invalid-tsconfig');
   const parsed = api.parseConfigFile(file);
   const fault = parsed.errors.find(isFatal);
   if (fault) {
@@ -51,21 +54,22 @@ function parse(api: API, file: string): Tsconfig {
 }
 
 function configAt(path: string): string {
+  note('folder', path);
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'tsconfig.json') : path;
 }
 
 /** Finds the settings that govern each file. */
 export class Tsconfigs {
-  readonly #api: () => API;
+  readonly #parse: (file: string) => Tsconfig;
   readonly #root: string;
   readonly #chosen: string | undefined;
   readonly #known = new Map<string, Tsconfig>();
   readonly #byFile = new Map<string, Tsconfig>();
   readonly #above = new Map<string, string[]>();
 
-  constructor(api: () => API, root: string, chosen: string | undefined) {
+  constructor(parse: (file: string) => Tsconfig, root: string, chosen: string | undefined) {
     this.#root = root;
-    this.#api = api;
+    this.#parse = parse;
     this.#chosen = chosen && configAt(chosen);
   }
 
@@ -96,20 +100,20 @@ export class Tsconfigs {
   #configsAbove(folder: string): string[] {
     if (!this.#above.has(folder)) {
       const paths = foldersUp(folder).map((each) => join(each, 'tsconfig.json'));
-      this.#above.set(folder, paths.filter(existsSync));
+      this.#above.set(folder, paths.filter(hasFile));
     }
     return this.#above.get(folder)!;
   }
 
   #withReferences(file: string): Tsconfig[] {
     const family = new Set([this.#read(file)]);
-    for (const config of family) for (const path of config.references.filter(existsSync)) family.add(this.#read(path));
+    for (const config of family) for (const path of config.references.filter(hasFile)) family.add(this.#read(path));
     return [...family];
   }
 
   #read(file: string): Tsconfig {
     if (!this.#known.has(file)) {
-      if (!existsSync(file)) {
+      if (!hasFile(file)) {
         const fix = 'Correct the "tsconfig" option, or leave it out to use the nearest tsconfig.json.';
         throw new ProjectError({
           code: 'invalid-tsconfig',
@@ -118,9 +122,7 @@ export class Tsconfigs {
           fix,
         });
       }
-      // The compiler reads on past faults of syntax, and would take half a config for the whole.
-      readJsonFile(file, 'invalid-tsconfig');
-      this.#known.set(file, parse(this.#api(), file));
+      this.#known.set(file, this.#parse(file));
     }
     return this.#known.get(file)!;
   }

@@ -1,6 +1,7 @@
 // The only module that imports the compiler, whose API changes between versions.
 import { all, type APIRequestGenerator } from 'typescript/sync';
 
+export { type FileSystemCallbacks, serverFS } from 'typescript/fs';
 export * as ast from 'typescript/ast';
 export { type Node, NodeFlags, type SourceFile, SyntaxKind } from 'typescript/ast';
 export {

@@ -4,11 +4,11 @@ import { MessageChannel } from 'node:worker_threads';
 import { messageOf } from '@class2mcp/core/internal';
 import type { Format } from '../compiler/options.js';
 import { contains, isInstalled } from '../project/packages.js';
-import type { Emitter } from './emitter.js';
 import { aliasesByFile } from './esm-resolve.js';
 import { hookImportInProcess } from './hooks-in-process.js';
 import type { HookResponse } from './hooks-thread.js';
 import { facadeOf } from './interop.js';
+import type { ProjectCode } from './project-code.js';
 import { isTypeScript, resolveSource, sourceOfMissing } from './resolve.js';
 
 type Exports = Record<string, unknown>;
@@ -32,13 +32,13 @@ const failures = new Map<unknown, unknown>();
 const require = createRequire(import.meta.url);
 
 /** The latest first. Hooks cannot be taken out again, so one set serves every project of the process. */
-let emitters: Emitter[] = [];
+let projects: ProjectCode[] = [];
 const importedModules = new Set<string>();
 let hasResolveHook = false;
 let hasModuleHooks = false;
 
-function emitterOf(file: string): Emitter {
-  return emitters.find(({ root }) => contains(root, file)) ?? emitters[0]!;
+function projectOf(file: string): ProjectCode {
+  return projects.find(({ root }) => contains(root, file)) ?? projects[0]!;
 }
 
 /** Whether this loader, rather than another, has run a file. */
@@ -72,7 +72,7 @@ function hookRequire(): void {
   hookResolve();
   const load = (module: CommonJsModule, file: string): void => {
     // Node shares an ES module that has run with `require`, but cannot load a new one through asynchronous hooks.
-    const { format, code, aliases } = emitterOf(file).compile(file, !importedModules.has(file));
+    const { format, code, aliases } = projectOf(file).compile(file, !importedModules.has(file));
     aliasesByFile.set(file, aliases);
     if (/\bimport\(/.test(code)) hookImport();
     module._compile(code, file, format);
@@ -89,7 +89,7 @@ function hookRequire(): void {
 }
 
 function moduleCode(file: string): Required<Pick<HookResponse, 'code' | 'aliases'>> {
-  const { format, code, aliases } = emitterOf(file).compile(file);
+  const { format, code, aliases } = projectOf(file).compile(file);
   aliasesByFile.set(file, aliases);
   if (format === 'module') importedModules.add(file);
   return { aliases, code: format === 'module' ? code : facadeOf(file, require(file)) };
@@ -123,14 +123,14 @@ export function asNamespace(exports: unknown): Exports {
 }
 
 /** Makes the loader serve this project. True if `file` is TypeScript that runs as CommonJS; else hooks `import` too. */
-function prepare(file: string, emitter: Emitter): boolean {
-  if (emitters.length === 0) {
+function prepare(file: string, project: ProjectCode): boolean {
+  if (projects.length === 0) {
     process.setSourceMapsEnabled(true);
     hookRequire();
   }
-  emitters = [emitter, ...emitters.filter(({ root }) => root !== emitter.root)];
+  projects = [project, ...projects.filter(({ root }) => root !== project.root)];
   const isRequired =
-    isTypeScript(file) && emitter.formatOf(file) === 'commonjs' && emitter.compile(file).format === 'commonjs';
+    isTypeScript(file) && project.formatOf(file) === 'commonjs' && project.compile(file).format === 'commonjs';
   if (!isRequired) hookImport();
   return isRequired;
 }
@@ -144,13 +144,13 @@ async function importModule(file: string): Promise<Exports> {
 }
 
 /** Runs a file, and the TypeScript that it imports, now or later. */
-export async function importSource(file: string, emitter: Emitter): Promise<Exports> {
-  return prepare(file, emitter) ? asNamespace(require(file)) : importModule(file);
+export async function importSource(file: string, project: ProjectCode): Promise<Exports> {
+  return prepare(file, project) ? asNamespace(require(file)) : importModule(file);
 }
 
 /** Runs a file as the process's main module, so that `require.main === module` holds in it. */
-export async function runSource(file: string, emitter: Emitter): Promise<void> {
-  const isCommonJs = prepare(file, emitter) || (!isTypeScript(file) && emitter.formatOf(file) === 'commonjs');
+export async function runSource(file: string, project: ProjectCode): Promise<void> {
+  const isCommonJs = prepare(file, project) || (!isTypeScript(file) && project.formatOf(file) === 'commonjs');
   if (isCommonJs) internals._load(file, null, true);
   else await importModule(file);
 }

@@ -6,7 +6,7 @@ const otherRuntime = (): string | undefined =>
   process.versions.bun ? 'Bun' : process.versions.deno ? 'Deno' : undefined;
 
 async function importProject(options: SourceProjectOptions): Promise<SourceProject> {
-  if (!otherRuntime()) return new (await import('./project.js')).Project(options);
+  if (!otherRuntime()) return (await import('./project.js')).Project.open(options);
   throw new ProjectError({
     code: 'unsupported-runtime',
     message: `Reading the sources needs Node, and this is ${otherRuntime()}.`,

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { readTextFile } from '@class2mcp/core/internal';
+import { hasFile } from '../cache/footprint.js';
 
 export interface Package {
   folder: string;
@@ -64,7 +64,7 @@ function readPackage(folder: string): Package {
 function packageAt(folder: string): Package | undefined {
   if (!packages.has(folder)) {
     const above = (): Package | undefined => (dirname(folder) === folder ? undefined : packageAt(dirname(folder)));
-    packages.set(folder, existsSync(join(folder, 'package.json')) ? readPackage(folder) : above());
+    packages.set(folder, hasFile(join(folder, 'package.json')) ? readPackage(folder) : above());
   }
   return packages.get(folder);
 }

@@ -9,15 +9,16 @@ import type {
   SourceProject,
   SourceProjectOptions,
 } from '@class2mcp/core/internal';
-import { Compiler } from '../compiler/compiler.js';
-import type { Tsconfig } from '../compiler/tsconfig.js';
-import { Emitter } from '../loader/emitter.js';
+import { cacheFileOf } from '../cache/cache-file.js';
+import { cachedCompilation } from '../cache/cached-compilation.js';
+import { startNoting } from '../cache/footprint.js';
+import type { Compilation } from '../compiler/compilation.js';
+import { Tsconfigs } from '../compiler/tsconfig.js';
 import { explainImportError } from '../loader/import-error.js';
 import { importPackage, importSource, runSource } from '../loader/install.js';
-import { Readers } from '../read/readers.js';
+import { type ProjectCode, projectCode } from '../loader/project-code.js';
 import { Running } from '../running/running.js';
 import { findFiles } from './find-files.js';
-import { importSpecifier } from './import-specifier.js';
 import { addOwnRoot, codeOf, isDeclarationFile } from './packages.js';
 
 type Exports = Record<string, unknown>;
@@ -29,9 +30,9 @@ function exported(exports: Exports, name: string): Class | undefined {
 }
 
 export class Project implements SourceProject {
-  readonly #compiler: Compiler;
-  readonly #readers: Readers;
-  readonly #emitter: Emitter;
+  readonly #configs: Tsconfigs;
+  readonly #compilation: Compilation;
+  readonly #code: ProjectCode;
   readonly #running: Running;
   readonly #prefersRunning: boolean;
   readonly #runnerImport: SourceProjectOptions['importFile'];
@@ -39,42 +40,41 @@ export class Project implements SourceProject {
   #main: string | undefined;
   #scanned: string[] = [];
 
-  constructor({ root, tsconfig, run, importFile }: SourceProjectOptions) {
+  static async open({ cache, ...options }: SourceProjectOptions): Promise<Project> {
+    const root = realpathSync(options.root);
+    const file = cache ? cacheFileOf(root, options.tsconfig) : undefined;
+    if (file) startNoting();
+    addOwnRoot(root);
+    const configs = new Tsconfigs((path) => compilation.parseConfig(path), root, options.tsconfig);
+    const compilation: Compilation = file
+      ? cachedCompilation(file, root, configs)
+      : (await import('../compiler/compilation.js')).openCompilation(root, configs);
+    return new Project({ ...options, root }, configs, compilation);
+  }
+
+  private constructor({ root, run, importFile }: SourceProjectOptions, configs: Tsconfigs, compilation: Compilation) {
     this.#runnerImport = importFile;
-    const realRoot = realpathSync(root);
-    addOwnRoot(realRoot);
-    this.#compiler = new Compiler(realRoot, tsconfig);
-    this.#readers = new Readers(this.#compiler);
-    this.#emitter = new Emitter(realRoot, this.#compiler, (file) =>
-      run === 'auto' ? this.#running.builtFrom(file) : undefined,
-    );
-    this.#running = new Running(realRoot, this.#compiler.configs, this.#readers);
+    this.#configs = configs;
+    this.#compilation = compilation;
     this.#prefersRunning = run === 'auto';
+    this.#running = new Running(root, configs, compilation);
+    this.#code = projectCode(root, compilation, (file) =>
+      this.#prefersRunning ? this.#running.builtFrom(file) : undefined,
+    );
   }
 
   async scan(paths: string[]): Promise<SourceClass[]> {
-    const found = findFiles(paths, this.#compiler.configs);
+    const found = findFiles(paths, this.#configs);
     this.#scanned = [...found.keys()];
-    const groups = new Map<Tsconfig, string[]>();
-    for (const file of found.keys()) {
-      const config = this.#compiler.configs.of(file);
-      if (!groups.has(config)) groups.set(config, []);
-      groups.get(config)!.push(file);
-    }
-    for (const [config, files] of groups) this.#compiler.parse(config, files);
-    const classes = [...found].flatMap(([file, { named }]) => [
-      ...this.#readers.classesIn(file),
-      ...(named ? this.#readers.classesReExportedBy(file) : []),
-    ]);
-    return [...new Set(classes)];
+    return this.#compilation.scan([...found]);
   }
 
   strayMarks(): Problem[] {
-    return this.#scanned.flatMap((file) => this.#readers.strayMarksIn(file));
+    return this.#compilation.strayMarksIn(this.#scanned);
   }
 
   readSignatures(methods: SourceMethod[]): void {
-    this.#readers.readSignatures(methods);
+    this.#compilation.readSignatures(methods);
   }
 
   async identify(classes: Class[]): Promise<(SourceClass | undefined)[]> {
@@ -86,11 +86,11 @@ export class Project implements SourceProject {
     const { file, exportName, specifier } = declared;
     if (identified || exportName === undefined) return identified;
     if (specifier || isDeclarationFile(file)) {
-      const importer = this.#readers.importerOf(declared) ?? file;
+      const importer = this.#compilation.importerOf(declared) ?? file;
       const loading = this.#runnerImport
         ? this.#runnerImport(specifier ? createRequire(importer).resolve(specifier) : codeOf(file))
         : specifier
-          ? importPackage(specifier, importer, this.#emitter.formatOf(importer))
+          ? importPackage(specifier, importer, this.#code.formatOf(importer))
           : (import(pathToFileURL(codeOf(file)).href) as Promise<Exports>);
       // A package may declare a class that it has no code for.
       const exports = await loading.catch(() => undefined);
@@ -100,12 +100,12 @@ export class Project implements SourceProject {
     const built = this.#running.builtByNeighbour(file);
     if (built) {
       // It may be the very file that is awaiting the application.
-      const live = this.#readers.hasTopLevelAwait(file) ? this.#running.findLive(declared) : undefined;
+      const live = this.#compilation.hasTopLevelAwait(file) ? this.#running.findLive(declared) : undefined;
       return live ?? exported((await import(pathToFileURL(built).href)) as Exports, exportName);
     }
     if (this.#prefersRunning && this.#running.cannotImport(declared)) return this.#running.findLive(declared);
     // An entry file may go on awaiting for as long as its server runs.
-    if (file === this.#main && this.#readers.hasTopLevelAwait(file)) return this.#running.findLive(declared);
+    if (file === this.#main && this.#compilation.hasTopLevelAwait(file)) return this.#running.findLive(declared);
     return exported(await this.importFile(file), exportName);
   }
 
@@ -114,7 +114,7 @@ export class Project implements SourceProject {
       const file = realpathSync(path);
       if (this.#runnerImport) return await this.#runnerImport(this.#running.builtFrom(file) ?? file);
       const running = this.#prefersRunning ? this.#running.importAsProcessDoes(file) : undefined;
-      return await (running ?? importSource(file, this.#emitter));
+      return await (running ?? importSource(file, this.#code));
     } catch (error) {
       throw explainImportError(error, path);
     }
@@ -123,17 +123,17 @@ export class Project implements SourceProject {
   async runMain(path: string): Promise<void> {
     try {
       const file = (this.#main = realpathSync(path));
-      await runSource((this.#prefersRunning ? this.#running.builtFrom(file) : undefined) ?? file, this.#emitter);
+      await runSource((this.#prefersRunning ? this.#running.builtFrom(file) : undefined) ?? file, this.#code);
     } catch (error) {
       throw explainImportError(error, path);
     }
   }
 
   importSpecifier(declared: SourceClass, from: string): string {
-    return declared.specifier ?? importSpecifier(declared.file, from, this.#compiler.configs.of(from));
+    return declared.specifier ?? this.#compilation.importSpecifier(declared.file, from);
   }
 
   async close(): Promise<void> {
-    this.#emitter.close();
+    this.#compilation.close();
   }
 }

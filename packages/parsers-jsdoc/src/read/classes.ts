@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { SourceClass } from '@class2mcp/core/internal';
+import { hasFile } from '../cache/footprint.js';
 import { ast, type Node, type SourceFile, SyntaxKind, type Type } from '../compiler/typescript.js';
 import { codeOf, isDeclarationFile, isInstalled } from '../project/packages.js';
 import { decoratorsOf } from './decorators.js';
@@ -91,7 +91,7 @@ export function readClass(node: ClassNode, reader: Reader): SourceClass {
       methods: () => lazy.methods,
     },
     {
-      exportName: () => lazy.foreign?.exportName ?? (existsSync(codeOf(file)) ? exportNameOf(reader, node) : undefined),
+      exportName: () => lazy.foreign?.exportName ?? (hasFile(codeOf(file)) ? exportNameOf(reader, node) : undefined),
       specifier: () => lazy.foreign?.specifier,
       base: () => baseOf(reader, node),
       doc: () => ownDoc(variable?.parent.parent ?? node),

@@ -43,7 +43,6 @@ export class Readers {
     return source !== undefined && source.text.includes('await') && awaits(source);
   }
 
-  /** For a class with a `specifier`: a file of the project that imports that module. */
   importerOf(declared: SourceClass): string | undefined {
     return importers.get(declared);
   }

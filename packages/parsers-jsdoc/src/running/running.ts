@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { type Class, ProjectError, type SourceClass } from '@class2mcp/core/internal';
+import type { Compilation } from '../compiler/compilation.js';
 import type { Tsconfigs } from '../compiler/tsconfig.js';
 import { asNamespace, hasLoaded, hookResolve } from '../loader/install.js';
 import { isTypeScript } from '../loader/resolve.js';
 import { contains, isInstalled, packageOf } from '../project/packages.js';
-import type { Readers } from '../read/readers.js';
 import { Inspector, type Position, type Script } from './inspector.js';
 import { builtLike, isBuilt, mappedFiles, mappedOrigin, sourceByPath } from './origins.js';
 
@@ -29,7 +29,7 @@ export class Running {
   /** The folder of the project's package. */
   readonly #home: string;
   readonly #configs: Tsconfigs;
-  readonly #readers: Readers;
+  readonly #compilation: Compilation;
   readonly #classes = new Map<SourceClass, Class>();
   /** Sources that run inside a file of several, where no import can reach them. */
   readonly #bundles = new Set<string>();
@@ -40,11 +40,11 @@ export class Running {
   #scripts: Map<string, string> | undefined;
   #live: Class[] | undefined;
 
-  constructor(root: string, configs: Tsconfigs, readers: Readers) {
+  constructor(root: string, configs: Tsconfigs, compilation: Compilation) {
     this.#root = root;
     this.#home = packageOf(`${root}/_`)?.folder ?? root;
     this.#configs = configs;
-    this.#readers = readers;
+    this.#compilation = compilation;
   }
 
   identify(classes: Class[]): (SourceClass | undefined)[] {
@@ -65,7 +65,7 @@ export class Running {
     return (
       script in require.cache ||
       (isTypeScript(script) && !this.#hasOtherLoader()) ||
-      this.#readers.hasTopLevelAwait(file)
+      this.#compilation.hasTopLevelAwait(file)
     );
   }
 
@@ -150,7 +150,7 @@ export class Running {
     const names = new Set(Array.from(declarations, ([, declared, assigned]) => declared ?? assigned));
     const source = sourceByPath(script.file, this.#configs);
     return ({ name }) =>
-      names.has(name) && !(source && this.#readers.classesIn(source).some((own) => own.name === name));
+      names.has(name) && !(source && this.#compilation.classesIn(source).some((own) => own.name === name));
   }
 
   #identify(inspector: Inspector, target: Class): SourceClass | undefined {
@@ -177,7 +177,12 @@ export class Running {
     if (!file) return undefined;
     if (mapped && !isInstalled(script) && mapped.file !== byPath) this.#bundles.add(script);
     if (file === byPath && file !== script && !contains(this.#home, script)) this.#neighbours.set(file, script);
-    return this.#pick(this.#readers.classesIn(file), target, position, file === mapped?.file ? mapped.line : undefined);
+    return this.#pick(
+      this.#compilation.classesIn(file),
+      target,
+      position,
+      file === mapped?.file ? mapped.line : undefined,
+    );
   }
 
   /** JavaScript that is its own source, or a workspace package's with its declarations. A build without its sources is neither. */

@@ -1,8 +1,8 @@
-import { type Compiler, toCompilerPath } from '../compiler/compiler.js';
-import { aliasesOf, type Format, formatOf, lacksInterop } from '../compiler/options.js';
+import { type Compiler, toCompilerPath } from './compiler.js';
+import { aliasesOf, type Format, formatOf, lacksInterop } from './options.js';
 import { isDeclarationFile, isInstalled } from '../project/packages.js';
-import { forwardTo, needsModule, withCallableNamespaces, withCommonJsNames, withoutInterop } from './interop.js';
-import { type Aliases, isTypeScript } from './resolve.js';
+import { needsModule, withCallableNamespaces, withCommonJsNames, withoutInterop } from '../loader/interop.js';
+import { type Aliases, isTypeScript } from '../loader/resolve.js';
 
 export interface Compiled {
   format: Format;
@@ -12,31 +12,18 @@ export interface Compiled {
 
 /** Gives the loader each file's JavaScript, as the whole program emits it: metadata needs the types of other files. */
 export class Emitter {
-  readonly root: string;
   readonly #compiler: Compiler;
-  /** The process's own build of a source file, which must not run a second time. */
-  readonly #builtFrom: (file: string) => string | undefined;
   readonly #emitted = new Map<string, string>();
   #closed = false;
 
-  constructor(root: string, compiler: Compiler, builtFrom: (file: string) => string | undefined) {
-    this.#builtFrom = builtFrom;
-    this.root = root;
+  constructor(compiler: Compiler) {
     this.#compiler = compiler;
   }
 
-  /** The format that the project's settings give a file. */
-  formatOf(file: string): Format {
-    return formatOf(this.#compiler.configs.of(file), file);
-  }
-
-  /** `required` is for `require`, which cannot wait for an ES module's hooks. */
-  compile(file: string, required = false): Compiled {
+  compile(file: string, required: boolean): Compiled {
     try {
       const config = this.#compiler.configs.of(file);
       let format = required ? 'commonjs' : formatOf(config, file);
-      const built = this.#builtFrom(file);
-      if (built) return { format, code: forwardTo(built, format), aliases: {} };
       const emitted = /\.[cm]ts$/.test(file) ? formatOf(config, file) : formatOf(config);
       let code = (format === emitted ? this.#emit(file) : undefined) ?? this.#compiler.transpile(file, format);
       if (format === 'commonjs' && !required && needsModule(code)) {
@@ -52,7 +39,6 @@ export class Emitter {
     }
   }
 
-  /** Ends the compiler. A file that is imported later starts it for a moment. */
   close(): void {
     this.#closed = true;
     this.#compiler.close();
