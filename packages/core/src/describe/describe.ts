@@ -8,7 +8,6 @@ import { type Described, describeEntry } from './entries/entries.js';
 import { explainEntry, type Explanation } from './entries/explanation.js';
 import { defaultName } from './entries/naming.js';
 import { CONFIG_PLUGIN } from './plugins/config-parser.js';
-import { findIntegrations } from './libraries.js';
 import { createRouteDescriber } from './routes/index.js';
 import { reject, type Selected, selectMethods } from './select/select.js';
 import { readSignature } from './entries/signature.js';
@@ -56,8 +55,8 @@ export async function describe(
   state: DescribeState,
   header: Pick<CatalogData, 'identity' | 'fixed' | 'configured'>,
 ): Promise<Description> {
-  const integrations = findIntegrations([state.root, ...(state.options.scan ?? [])]);
   const routes = createRouteDescriber(state);
+  const { integrations } = routes;
   const { candidates, scanned } = await findCandidates(state, routes);
   await routes.read(candidates, scanned);
   const classes = new ClassTable(state);

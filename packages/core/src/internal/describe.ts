@@ -4,6 +4,7 @@ export * from '../describe/load-project.js';
 export { MODULE_HEADER } from '../describe/build/write-module.js';
 export type * from '../api/internal-controllers.js';
 export * from '../api/reflection.js';
+export { requireMembers } from '../api/errors/private-member.js';
 export type {
   DocumentedRequest,
   InputHooks,
@@ -13,13 +14,12 @@ export type {
 } from '../describe/routes/route-hooks.js';
 export { styleOfCode } from '../catalog/style.js';
 export { fromOpenApiPath, joinPaths } from '../api/paths.js';
-export * from '../describe/routes/controllers.js';
 export {
   isRoutingController,
   routingControllersDecorator,
+  routingControllersRecords,
   ROUTING_CONTROLLERS_VERBS,
 } from '../integrations/routing-controllers/index.js';
-export type * from '../describe/routes/reader.js';
 export * from '../integrations/tsoa/index.js';
 export * from '../integrations/nest/metadata.js';
 export * from './dto.js';

@@ -1,7 +1,8 @@
-import type { SourceClass } from '@class2mcp/core/internal';
+import type { SourceClass, SourceType } from '@class2mcp/core/internal';
 import { hasFile } from '../cache/footprint.js';
 import { ast, type Node, type SourceFile, SyntaxKind, type Type } from '../compiler/typescript.js';
 import { codeOf, isDeclarationFile, isInstalled } from '../project/packages.js';
+import { TypeWalker } from '../types/walker.js';
 import { decoratorsOf } from './decorators.js';
 import { ownDoc } from './docs.js';
 import { exportNameOf, type PackageExport, packageExportOf, variableOf } from './exports.js';
@@ -66,6 +67,11 @@ function hasOptionalArguments(node: ClassNode, declared: SourceClass): boolean {
   return own.length > 0 && own.every((each) => each.questionToken ?? each.initializer ?? each.dotDotDotToken);
 }
 
+function instanceTypeOf(reader: Reader, node: ClassNode): SourceType {
+  const walker = TypeWalker.of(reader);
+  return walker.complete(walker.read(reader.run(reader.checker.getTypeAtLocation.gen(node)), {}));
+}
+
 export function readClass(node: ClassNode, reader: Reader): SourceClass {
   const file = fileOf(node);
   const variable = ast.isClassExpression(node) ? variableOf(node) : undefined;
@@ -88,6 +94,7 @@ export function readClass(node: ClassNode, reader: Reader): SourceClass {
       abstract: hasModifier(node, SyntaxKind.AbstractKeyword),
       constructorParameters: () => constructorParametersOf(node, declared),
       hasOptionalArguments: () => hasOptionalArguments(node, declared),
+      instanceType: () => instanceTypeOf(reader, node),
       methods: () => lazy.methods,
     },
     {
