@@ -5,8 +5,6 @@ import type { CallOptions, ServeOptions } from '../api/options/options.js';
 import type { OpenCatalog } from '../catalog/catalog.js';
 import { dtoHooksOf } from '../catalog/dto-libraries.js';
 import type { ObjectShape, TypeTable } from '../catalog/shape.js';
-import { exported } from '../api/internal-runtime.js';
-import type { TransformerStorage } from '../integrations/class-transformer/rules.js';
 import { remember } from '../schema/checker.js';
 import { lazy } from './awaitable.js';
 
@@ -75,6 +73,3 @@ export function createClassFacts(catalog: OpenCatalog, options: ValueOptions = {
     ignoredOf: byClass(readIgnored),
   };
 }
-
-export const storageOf = ({ libraries }: OpenCatalog): TransformerStorage | undefined =>
-  exported(libraries.transformerStorage, 'defaultMetadataStorage');

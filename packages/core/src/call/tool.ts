@@ -48,7 +48,10 @@ export function createTool(environment: CallEnvironment, entry: ToolEntry): Chec
     const schema = lazy(() =>
       input ? publishInput(input, entry, types) : { properties: {}, ...shaped.publishArguments(offered) },
     );
-    return { schema, binder: once(() => (input ? bindOwnInput(input, entry, schema) : shaped.binder(taken))) };
+    return {
+      schema,
+      binder: once(() => (input ? bindOwnInput(input, entry, schema, environment.options) : shaped.binder(taken))),
+    };
   };
   let plan = planArguments({ taken: entry, offered: entry }, environment);
   const inputSchema = (): JsonSchema => plan.schema();

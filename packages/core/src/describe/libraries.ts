@@ -1,16 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { type Libraries, libraryModules } from '../catalog/libraries.js';
 import { INTEGRATIONS } from '../integrations/index.js';
 import { foldersUp } from './config/manifest.js';
 
 export const packageName = (specifier: string): string => /^(?:@[^/]+\/)?[^/]+/.exec(specifier)![0];
 
-/** The file that `require` would load for a specifier. */
+/** The file that `require` would load for a specifier, unless the nearest copy of its package lacks that file. */
 export function requiredFile(specifier: string, from: string): string | undefined {
   try {
-    return createRequire(from).resolve(specifier);
+    const { resolve } = createRequire(from);
+    const [file, name] = [resolve(specifier), packageName(specifier)];
+    // `require` goes on to a copy further up, which may be another version, with a registry of its own.
+    const copies = name === specifier ? [] : (resolve.paths(name) ?? []).map((folder) => join(folder, name));
+    const nearest = copies.find((copy) => existsSync(copy));
+    return !nearest || file.startsWith(realpathSync(nearest) + sep) ? file : undefined;
   } catch {
     return undefined;
   }

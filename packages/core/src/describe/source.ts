@@ -15,7 +15,13 @@ export type SourceType =
   | { kind: 'context' }
   | { kind: 'signal' }
   /** `what` ends the sentence "It is …": `a function`, `the type Gone, which does not resolve`. */
-  | { kind: 'unsupported'; what: string; unresolved?: true };
+  | {
+      kind: 'unsupported';
+      what: string;
+      unresolved?: true;
+      /** For an object that is behaviour, such as a request: the type of one of its members. */
+      memberType?(name: string): SourceType | undefined;
+    };
 
 /** What the source reader gives for each `DecoratorUse`. */
 export interface SourceDecorator extends DecoratorUse {
@@ -130,6 +136,8 @@ export interface SourceClass extends Source {
   constructorParameters(): string[];
   /** Whether that constructor has parameters, and needs none of them. */
   hasOptionalArguments?(): boolean;
+  /** The type of its instances. */
+  instanceType?(): SourceType;
   /** Its own and inherited ones, in source order. */
   methods(): SourceMethod[];
 }

@@ -34,11 +34,11 @@ export function patternDegree(pattern: string): number {
 let watched: { script: Script; context: Context } | undefined;
 
 /** Only `vm` can interrupt a regular expression. Its script is this fixed text, and holds nothing of a schema. */
-export function withinTimeLimit<T>(work: () => T): T {
+export function withinTimeLimit<T>(work: () => T, timeout = CHECK_LIMIT_MS): T {
   watched ??= { script: new Script('work()'), context: createContext({}) };
   watched.context.work = work;
   try {
-    return watched.script.runInContext(watched.context, { timeout: CHECK_LIMIT_MS }) as T;
+    return watched.script.runInContext(watched.context, { timeout }) as T;
   } finally {
     watched.context.work = undefined;
   }

@@ -1,11 +1,13 @@
 import type { StandardSchema } from '../api/decorators/options.js';
 import type { JsonSchema } from '../api/json.js';
 import { type Issue, MAX_ISSUES } from './issues.js';
-import { loadCompiler } from './json-schema.js';
-import { patternDegree, withinTimeLimit } from './pattern-time.js';
+import { loadCompiler, type SchemaCheck } from './json-schema.js';
+import { isOutOfTime, patternDegree } from './pattern-time.js';
+import { limitPatterns, PatternBudget } from './patterns.js';
 import { toPortable } from './portable.js';
 import type { Direction } from './publish.js';
 import { forEachSubschema, type Subschema } from './subschemas.js';
+import { withoutTextRules } from './validator-keywords.js';
 import { holdsMoreThan } from './value-count.js';
 import { BIGINT_PATTERN } from './wire-forms.js';
 import { isZod, parseZod } from './zod.js';
@@ -31,7 +33,12 @@ interface Published {
   json?: JsonSchema;
   /** The worst `patternDegree` of the patterns that its author wrote. */
   degree: number;
+  /** Its rules but for those patterns. */
+  sizes?: SchemaCheck;
 }
+
+/** How long a library may take over a value that its published schema refuses. It may yet take it, after a trim. */
+const DOUBTFUL_MS = 100;
 
 const published = new WeakMap<StandardSchema, Published>();
 
@@ -58,14 +65,23 @@ function publishedInput(schema: StandardSchema): Published {
 }
 
 /** Parses what a caller sent, at a cost in step with its size. Throws what `isOutOfTime` knows. */
-export async function parseInput(schema: StandardSchema, json: unknown): Promise<Parsed> {
-  const { json: rules, degree } = publishedInput(schema);
-  if (rules && holdsMoreThan(json, MAX_UNCHECKED_VALUES)) {
-    const issues = (await loadCompiler())(rules).issues(json);
+export async function parseInput(schema: StandardSchema, json: unknown, budget = new PatternBudget()): Promise<Parsed> {
+  const known = publishedInput(schema);
+  if (known.json && holdsMoreThan(json, MAX_UNCHECKED_VALUES)) {
+    const check = (await loadCompiler())(known.json);
+    const issues = limitPatterns(() => check.issues(json), budget);
     if (issues.length > 0) return { issues };
   }
-  // A library runs its patterns before it first waits for anything.
-  return parseStandard(schema, json, degree > 1 ? withinTimeLimit : undefined);
+  if (known.degree <= 1) return parseStandard(schema, json);
+  known.sizes ??= (await loadCompiler())(withoutTextRules(known.json!));
+  const isDoubtful = !known.sizes.test(json);
+  try {
+    // A library runs its patterns before it first waits for anything.
+    return await parseStandard(schema, json, (work) => budget.timed(work, isDoubtful ? DOUBTFUL_MS : undefined));
+  } catch (error) {
+    if (isDoubtful && isOutOfTime(error)) return { issues: known.sizes.issues(json) };
+    throw error;
+  }
 }
 
 export async function parseStandard(

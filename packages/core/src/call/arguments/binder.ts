@@ -107,7 +107,7 @@ function planCheck(
     return json as Arguments;
   };
   return (args, state) => {
-    const json = limitPatterns(() => check(args, state));
+    const json = limitPatterns(() => check(args, state), state.patterns);
     // Repair reads a number from text only if it keeps every digit, so what was sent is looked at.
     refuseLostDigits(entry, json === args ? args : Object.fromEntries(Object.entries(args).filter(isKnown)));
     return json;

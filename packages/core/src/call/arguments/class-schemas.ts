@@ -89,7 +89,7 @@ export function createClassSchemas({ catalog, types }: ClassFacts, checker: Chec
       const failures = new Map<Class, Map<unknown, Issue[]>>();
       for (const [type, made] of outputs) {
         const failed = await checkEach([...made.keys()], async (json) => {
-          const parsed = await parseInput(schemaOf(type), json);
+          const parsed = await parseInput(schemaOf(type), json, state.patterns);
           if (!parsed.issues) made.set(json, withMethods(type, parsed.value));
           return parsed.issues ?? [];
         });

@@ -2,6 +2,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { Class } from '../../api/json.js';
 import { Memo } from '../../schema/checker.js';
 import type { Issue, Path } from '../../schema/issues.js';
+import { PatternBudget } from '../../schema/patterns.js';
 import { InvalidArguments } from '../registry.js';
 
 /** What any call may make without asking how large the heap is. */
@@ -18,6 +19,7 @@ export class Hydration extends Memo {
   texts: Map<object, Record<string, unknown>> | undefined;
   /** What the schema of each class that stands for one has made of each value. */
   parsed: Map<Class, Map<unknown, unknown>> | undefined;
+  readonly patterns = new PatternBudget();
   #spent = 0;
   #most = FREE_BYTES;
 

@@ -4,6 +4,7 @@ import type { ObjectShape, Shape, TypeTable } from '../../catalog/shape.js';
 import type { Checker } from '../../schema/checker.js';
 import { formatPath, type Issue, MAX_ISSUES, type Path } from '../../schema/issues.js';
 import { isLeaf, leafType } from '../../schema/leaves.js';
+import { limitPatterns } from '../../schema/patterns.js';
 import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { ownValue } from '../../schema/union-member.js';
 import { type ClassFacts, put } from '../class-facts.js';
@@ -144,7 +145,8 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
       const filled = fill(text, value, state);
       if (prepare && filled !== text) put((texts ??= {}), key, text);
       if (filled !== undefined || given !== undefined) put(made, key, filled);
-      if (deferred && given !== undefined && filled !== undefined && !deferred.test(given) && !deferred.test(filled)) {
+      if (!deferred || given === undefined || filled === undefined) continue;
+      if (!limitPatterns(() => deferred.test(given) || deferred.test(filled), state.patterns)) {
         (late ??= []).push((path) => deferred.issues(given, [...path, name]));
       }
     }

@@ -41,7 +41,7 @@ export async function bindOwnInput(
   input: OwnSchema,
   entry: ToolEntry,
   published: () => JsonSchema,
-  { unknownArguments }: ValueOptions = {},
+  { unknownArguments }: ValueOptions,
 ): Promise<Bind> {
   const parse = await input.parser();
   const repairer = lazy(() => repairerOf(input.json() ?? published()));

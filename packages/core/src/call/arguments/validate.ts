@@ -88,16 +88,16 @@ export function createValidation(classFacts: ClassFacts): Validation {
   };
 
   /** A validator cannot be stopped safely, so its patterns are tried first, under the time limit. */
-  const tryPatterns = (validator: Validator, instances: object[], { texts }: Hydration): void =>
+  const tryPatterns = (validator: Validator, instances: object[], state: Hydration): void =>
     limitPatterns(() => {
       for (const instance of instances) {
-        for (const [pattern, text] of validator(classOfValue(instance)!)!.patterns?.(instance, texts?.get(instance)) ??
-          []) {
+        const checks = validator(classOfValue(instance)!)!;
+        for (const [pattern, text] of checks.patterns?.(instance, state.texts?.get(instance)) ?? []) {
           if (!patterns.has(pattern)) patterns.set(pattern, limitedPattern(pattern));
           patterns.get(pattern)!.test(text);
         }
       }
-    });
+    }, state.patterns);
 
   /** Only a call that is refused needs paths, so they are found by a second walk. */
   const report = (failures: Map<object, Issue[]>[], roots: Root[], { late }: Hydration): Issue[] => {
