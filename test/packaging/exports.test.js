@@ -1,23 +1,44 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
+import ts from 'typescript';
 import { projectAt, root } from '../support/project.js';
 
 const PUBLIC = {
   '@class2mcp/core': `McpArg McpComplete McpContext McpIgnore McpPrompt McpResource McpTool Tool ToolError ToolParam
     ToolScan createMcpApp defineConfig defineParser defineRuntime`,
-  '@class2mcp/core/testing': 'connect testParser',
+  '@class2mcp/core/testing': 'connect testFramework testParser',
   '@class2mcp/bridge': `createBridge createModel createToolModel getBridge toFunction ApiResponse ConfigResponse
     DataResponse ExecutionResponse HealthResponse ListResponse RegistrationResponse ServiceConnectionState ServiceInfo
     ServiceInfoResponse ServiceStateMetadata ServicesResponse ToolExecutionRequest ToolInfo ToolsResponse TransportType`,
   '@class2mcp/parsers-jsdoc': 'default',
-  '@class2mcp/redis': 'redisStore',
+  '@class2mcp/redis': 'redisStore redisTasks',
+  '@class2mcp/login': 'login',
 };
+
+/** Names that are only types. */
+const TYPES = {
+  '@class2mcp/core': `Address Catalog Class ControllerInfo DecoratorUse Doc Host JsonSchema Location McpApp McpAppOptions
+    McpArgOptions McpToolOptions MethodFacts MethodInfo Middleware ParameterFacts ParameterInfo Parser Route RouteInput
+    Runtime Source StandardSchema`,
+  '@class2mcp/bridge': 'Bridge BridgeOptions FunctionFormat Lifecycle Model ServerConfig',
+  '@class2mcp/redis': 'RedisTasksOptions',
+  '@class2mcp/login': 'App AppResponse Credential LoginOptions',
+};
+
+function declaredBy(specifier) {
+  const file = fileURLToPath(import.meta.resolve(specifier)).replace(/\.js$/, '.d.ts');
+  const program = ts.createProgram([file], { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
+  const checker = program.getTypeChecker();
+  return checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).map(({ name }) => name);
+}
 
 describe('the public surface', () => {
   for (const [specifier, names] of Object.entries(PUBLIC)) {
     it(`of ${specifier} is what was promised, and no more`, async () => {
       expect(Object.keys(await import(specifier))).to.have.members(names.split(/\s+/));
+      expect(declaredBy(specifier)).to.have.members(`${names} ${TYPES[specifier] ?? ''}`.match(/\w+/g));
     });
   }
 

@@ -1,14 +1,4 @@
-/** The default order. `*` is every third party's parser, sorted. */
-const DEFAULT_ORDER = ['mcptool', 'tool', 'class-validator', 'class-transformer', 'jsdoc', 'openapi', '*', 'route'];
-
-/** Server2MCP's ids. */
-const ALIASES = new Map([
-  ['jackson', 'classtransformer'],
-  ['javadoc', 'jsdoc'],
-  ['swagger2', 'openapi'],
-  ['swagger3', 'openapi'],
-  ['springmvc', 'route'],
-]);
+import { ALIASES, DEFAULT_ORDER } from '../../integrations/parser-ids.js';
 
 /** What all the spellings of one id have in common. */
 export function idKey(id: string): string {
