@@ -25,6 +25,7 @@ import type { Row } from './shop.js';
 @Controller('orders')
 export class Orders {
   @McpTool() @Get() list(): { rows: Row[] } { return { rows: [] }; }
+  @McpTool() @Get('first') first(): Row | undefined { return undefined; }
   @McpTool({ task: true }) @Get('mine') mine(): string { return ''; }
 }`;
 // The application adds a key that the controller's type does not have, as an interceptor might.

@@ -103,7 +103,7 @@ export function installHandlers(server: Server, { dispatcher, capabilities }: Se
     for (const method of METHODS[feature]) {
       server.setRequestHandler(method as RequestMethod, ({ params }, context) => {
         const exchange = exchangeOf(server, context, originOf(context));
-        exchange.servesTasks = true;
+        exchange.servesTasks = capabilities.extensions !== undefined;
         const answer = dispatcher.answer(method, params, exchange);
         return (
           method === 'tools/call' && exchange.era === 'modern' ? answer.then(withRoomForStamps) : answer

@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { mock } from 'node:test';
+import { promisify } from 'node:util';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { connectHttp, ERAS, text } from '../../../../test/support/clients.js';
@@ -284,5 +286,20 @@ describe('the argument fields', () => {
   it("does not check a route's paths, and leaves a tool its own fields", async () => {
     expect(await picked(['rows.id', 'rows.added'], 'route')).to.deep.equal({ rows: [{ id: 0 }] });
     expect(await picked('mine', 'own')).to.deep.equal({ size: 1, fields: 'mine' });
+  });
+});
+
+describe('a server that uses none of this', () => {
+  it('loads no code for parts, fields or tasks', async () => {
+    const script = `import { Session } from 'node:inspector';
+import { open, say, tool } from ${JSON.stringify(new URL('shop.js', import.meta.url))};
+await open({ hello: tool(() => say('')) }).call('hello');
+const session = new Session();
+session.connect();
+session.on('Debugger.scriptParsed', ({ params }) => console.log(params.url));
+session.post('Debugger.enable');`;
+    const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script]);
+    expect(stdout).to.include('serve/dispatch/pipeline.js');
+    expect(stdout).not.to.match(/serve\/(kept\/|results\/(cut|parts|fields)|tasks\/(task|runner|long))/);
   });
 });

@@ -1,6 +1,7 @@
 import { mock } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ToolError } from '@class2mcp/core';
+import { emptyRegistry } from '@class2mcp/core/internal/run';
 import { expect } from 'chai';
 import { connectClient, connectHttp, ERAS, LEGACY, text } from '../../../../test/support/clients.js';
 import { until } from '../../../../test/support/lifetime.js';
@@ -147,6 +148,12 @@ describe('a long call, by the tasks extension', () => {
         expect(EXTENSION in (client.getServerCapabilities().extensions ?? {})).to.equal(isOffered);
       }
     }
+  });
+
+  it('is no task if its tool came after the server had told what it offers', async () => {
+    const { app, start } = await serve({});
+    app.replace({ ...emptyRegistry(), tools: new Map([['job', long(() => say('done'))('job')]]) });
+    expect(await start()).to.deep.include({ resultType: 'complete', ...say('done') });
   });
 
   it("refuses a client without the extension, where the tool says 'required'", async () => {

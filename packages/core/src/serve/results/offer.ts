@@ -67,8 +67,11 @@ function withResultOptions(tool: ToolOperation, { maxChars, fields }: ResultsOpt
     const { inputSchema, outputSchema } = tool.definition('modern');
     const schema = outputSchema ?? tool.resultSchema?.();
     if (!schema || Object.hasOwn(inputSchema.properties ?? {}, 'fields')) return undefined;
-    const example = Object.keys(schema).length === 0 ? ['owner', 'name'] : pathIntoRows(schema);
-    return example && { schema, example: example.join('.') };
+    const isUntyped = Object.keys(schema).length === 0;
+    const path = pathIntoRows(schema);
+    if (!path && !isUntyped) return undefined;
+    // An interceptor may wrap a route's response, so a path from its type could mislead.
+    return { schema, example: path && (outputSchema || !tool.isRoute) ? path.join('.') : 'owner.name' };
   });
   const define = (era: Era): Tool => {
     const definition = { ...tool.definition(era) };
