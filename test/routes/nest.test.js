@@ -76,8 +76,8 @@ describe('the routes of a Nest application', () => {
     it("sweeps in a controller that the project's own decorators make", async () => {
       expect(await served.value('authors_list')).to.deep.equal(['wrapped']);
     });
-    it('sends an object in a query as JSON text', async () => {
-      expect(await served.value('arguments_listing', { range: { from: 1 } })).to.deep.equal({ range: '{"from":1}' });
+    it('refuses an object in a query that would arrive as text', async () => {
+      expect(text(await served.call('arguments_listing', { range: { from: 1 } }))).to.match(/^range: .*no objects/);
     });
     it('flattens a body and a query, and sends the names that the application knows', async () => {
       const sent = await served.value('arguments_flat', { id: 1, unit_price: 2, label: 'x', page: 3 });
@@ -155,9 +155,10 @@ describe('the routes of a Nest application', () => {
       expect(warnings).to.have.members([
         'ArgumentsController.upload unsupported-route',
         'ArgumentsController.events unsupported-route',
+        'ArgumentsController.supplied missing-input',
         'ForgottenController.list route-not-mounted',
       ]);
-      expect(text(await served.call('forgotten_list'))).to.match(/does not serve/);
+      expect(served.tools).not.to.have.property('forgotten_list');
     });
     it('reports a redirect, sends an image and masks a 500', async () => {
       expect(text(await served.call('responses_moved'))).to.match(/301.*\/elsewhere/);
@@ -194,7 +195,7 @@ describe('a controller that cannot be served', () => {
       'node_modules/other-web/package.json': { name: 'other-web' },
       'node_modules/other-web/index.js': 'exports.controller = () => () => {};',
       'node_modules/other-web/index.d.ts': 'export declare function controller(): ClassDecorator;',
-    }).fails(['list', 'src'], /Other\.one\n.*@controller of other-web.*not-a-route/));
+    }).fails(['list', 'src'], /Other\.one\n.*@controller on the class Other.*skipped-guard/));
 
   it('stops the start without `routes`, even when a decorator of its own makes it a controller', () =>
     controller(`

@@ -40,9 +40,9 @@ describe('the routes of a routing-controllers application', () => {
   it('refuses a route whose requests another takes first', async () => {
     expect(text(await served.call('shop_late'))).to.match(/ShopController\.find takes its requests first/);
   });
-  it('leaves out a file, a regular expression and a deprecated route', () => {
+  it('leaves out a regular expression and a deprecated route', () => {
     expect(served.tools).to.have.all.keys(
-      ['count', 'late', 'hours', 'find', 'list', 'page'].map((name) => `shop_${name}`),
+      ['count', 'late', 'hours', 'find', 'list', 'page', 'logo'].map((name) => `shop_${name}`),
     );
     expect(served.stderr()).to.match(/ShopController\.secret\n.*regular expression/);
   });

@@ -135,6 +135,11 @@ describe('the inputs of Nest routes', () => {
       });
       expect(served.schema('crates_search').properties.limit).to.include({ minimum: 1, maximum: 50, default: 20 });
     });
+    it("offers what the request's type says, and nothing else of the request", () => {
+      expect(offered('yard_draw')).to.have.members(['sheet', 'title', 'pen']);
+      expect(offered('yard_sketch')).to.have.members(['title', 'pen']);
+      expect(offered('yard_mine')).to.deep.equal(['title']);
+    });
     it('does not list a swept route that no module has', () => expect(served.tools).not.to.have.property('scans_one'));
     it('takes a whole number for text in a path or a query', async () => {
       expect(await served.value('yard_item', { id: 7, q: 8 })).to.deep.equal({ id: '7', q: '8' });
@@ -185,9 +190,12 @@ describe('the inputs of Nest routes', () => {
       expect(served.tools).to.have.property('albums_maybe').and.not.have.property('albums_unknown');
     });
     it("keeps a file's name as text", async () => {
-      for (const name of ['é 😀.txt', 'a"; name="b', "100%22 (it's)"]) {
+      for (const name of ['é 😀.txt', 'a"; name="b', "100% (it's)"]) {
         expect((await served.value('albums_note', { title: 'a', scan: { name, text: '' } })).scan.name).to.equal(name);
       }
+    });
+    it('refuses a name that multer would decode', async () => {
+      expect(await served.refusal('albums_pages', { pages: [{ ...FILE, name: 'a%0Ab' }] })).to.match(/would decode/);
     });
     it('refuses what is no file', async () => {
       const faults = [

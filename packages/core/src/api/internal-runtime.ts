@@ -17,8 +17,8 @@ export interface InternalHost extends Host {
   routerRoutes?(this: void): Address[];
   /** Its router matches a path before it is decoded. */
   matchesRaw?: boolean;
-  /** The functions on its top-level router. */
-  middleware?(this: void): ((...args: never[]) => unknown)[];
+  /** The functions on its top-level router, and those of one route there. */
+  middleware?(this: void, route: Address): ((...args: never[]) => unknown)[];
   /** The server that it would listen with. */
   server?: Server;
 }

@@ -17,7 +17,7 @@ interface Argument {
 const KINDS = { 0: 'request', 3: 'body', 4: 'query', 5: 'path', 6: 'header', 8: 'file', 9: 'files' } as const;
 type Kind = (typeof KINDS)[keyof typeof KINDS];
 
-function argumentsOf(owner: Class, method: string): Argument[] {
+export function nestArguments(owner: Class, method: string): Argument[] {
   const recorded = metadataOf<Record<string, Argument>>('__routeArguments__', owner, method) ?? {};
   const all = Object.entries(recorded).map(([key, argument]) => ({
     ...argument,
@@ -53,8 +53,8 @@ function filesOf(owner: Class, method: string, all: Argument[], decorators: Deco
 }
 
 /** What a route of Nest reads from a request. */
-export function nestInputs(owner: Class, method: string, decorators: DecoratorUse[] = []): InternalRouteInput[] {
-  const all = argumentsOf(owner, method);
+export function nestInputs(owner: Class, method: string, decorators: DecoratorUse[]): InternalRouteInput[] {
+  const all = nestArguments(owner, method);
   return [
     ...all.flatMap((argument) =>
       argument.kind === 'request' ? requestInputs(owner, method, argument.index) : inputOf(argument),

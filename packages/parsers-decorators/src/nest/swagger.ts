@@ -10,6 +10,7 @@ import {
   parametersOf,
   withSchema,
 } from '../openapi/operation.js';
+import { nestArguments } from './inputs.js';
 
 const PROPERTY_DECORATORS: Record<string, ApiSchema> = {
   ApiProperty: {},
@@ -34,6 +35,13 @@ function withProperties(parameter: ApiParameter): ApiParameter {
   return { ...parameter, properties: Object.fromEntries(properties) };
 }
 
+/** Without `@ApiBody`, the class of the `@Body()` parameter documents the body, and so may name its files. */
+function reflectedBody(owner: Class, method: string): ApiParameter[] {
+  const whole = nestArguments(owner, method).find(({ kind, data }) => kind === 'body' && !data);
+  const type = whole && metadataOf<unknown[]>('design:paramtypes', owner.prototype, method)?.[whole.index];
+  return [withProperties({ in: 'body', type })].filter(({ properties }) => properties);
+}
+
 export const nestSwagger: ApiLibrary = {
   operationOf({ owner, name }) {
     const handler = methodOf(owner, name);
@@ -48,6 +56,8 @@ export const nestSwagger: ApiLibrary = {
     // Decorators run from the bottom up, and the method's own before its class's.
     const own = [...(parameters ?? []), ...(headers ?? [])].map(withSchema).map(withProperties);
     const mediaTypes = consumes ?? mediaTypesOf(operation ?? {});
+    const isUpload = mediaTypes.some((type) => type.startsWith('multipart/'));
+    if (isUpload && !own.some((parameter) => parameter.in === 'body')) own.push(...reflectedBody(owner, name));
     return { ...operation, hidden, mediaTypes, parameters: [...own, ...parametersOf(operation ?? {})] };
   },
   propertyOf({ owner, name, decorators }) {

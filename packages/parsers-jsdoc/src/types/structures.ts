@@ -62,6 +62,10 @@ function* inheritedBuiltIn(
   return item && listOf(walk, 'array', item, site);
 }
 
+function* readMember(walk: Walk, member: CheckerSymbol | undefined, site: Site): Task<SourceType | undefined> {
+  return member && (yield* walk.read(yield* walk.reader.checker.getTypeOfSymbol.gen(member), site));
+}
+
 /** Reads an object type or an intersection of them. */
 export function* readStructure(walk: Walk, type: Type, site: Site): Task<SourceType> {
   const symbol = yield* type.getSymbol.gen();
@@ -91,9 +95,10 @@ export function* readStructure(walk: Walk, type: Type, site: Site): Task<SourceT
   if (missing) return missing;
   if (calls.length > 0 || constructs.length > 0) return unsupported(calls.length > 0 ? 'a function' : 'a class');
   const properties = new Map(members.map((member) => [member.name, member]));
-  return (
+  const found =
     (yield* inheritedBuiltIn(walk, type, properties, inside)) ??
     wellKnownByMembers(symbol, properties) ??
-    readObject(walk, { type, symbol, alias, properties }, trail)
-  );
+    readObject(walk, { type, symbol, alias, properties }, trail);
+  if (found.kind !== 'unsupported') return found;
+  return { ...found, memberType: (name) => walk.complete(readMember(walk, properties.get(name), { trail })) };
 }

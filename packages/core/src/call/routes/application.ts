@@ -6,6 +6,7 @@ import { lazy } from '../awaitable.js';
 import { type BodyWriter, createBodyWriter } from './body.js';
 import type { Router } from './fill-path.js';
 import { isSetByOptions } from './headers.js';
+import type { MountedRoute } from './mounted-route.js';
 import { createQueryWriter, type QueryWriter } from './query.js';
 import type { RouteTable } from './route-table.js';
 import type { RunningApplication, Target } from './target.js';
@@ -15,7 +16,7 @@ export interface Application extends Pick<RunningApplication, 'optionsFor'> {
   table: RouteTable;
   router: Router;
   writeQuery: QueryWriter;
-  writeBody: BodyWriter;
+  bodyWriterFor(route: MountedRoute): BodyWriter;
   checksOf(owner: Class, method: string): InputCheck[];
   /** Whether code that is not known may parse the text of a route's inputs. */
   convertsInputs(owner: Class, method: string): boolean;
@@ -37,7 +38,7 @@ export async function startApplication(target: Target, options: RoutesOptions): 
     router: { proxied: isRemote, matchesRaw },
     writeQuery: createQueryWriter(parseQuery, isRemote),
     // The routers that match a raw path are also those whose uploads go through multer, which nests fields.
-    writeBody: createBodyWriter({ middleware: middleware?.() ?? [], nestsFields: matchesRaw }),
+    bodyWriterFor: (route) => createBodyWriter({ middleware: middleware?.(route) ?? [], nestsFields: matchesRaw }),
     checksOf: (owner, method) => checking?.checksOf?.(owner, method) ?? [],
     convertsInputs: (owner, method) => isRemote || checking?.convertsInputs?.(owner, method) === true,
     isReservedHeader: (name) =>

@@ -16,7 +16,7 @@ export interface Body {
 
 /** What is known of how the application reads bodies. */
 export interface BodyReader {
-  /** The functions on its top-level router. */
+  /** The functions that the request passes on its way to the method. */
   middleware: unknown[];
   /** Its multipart parser reads the field `a[b]` as an object. */
   nestsFields: boolean;

@@ -9,7 +9,7 @@ import type { OpenCatalog, ToolEntry } from '../../catalog/catalog.js';
 import { once } from '../awaitable.js';
 import type { ClassFacts } from '../class-facts.js';
 import { type Application, startApplication } from './application.js';
-import type { Body } from './body.js';
+import type { Body, BodyWriter } from './body.js';
 import { checkRoutesOptions } from './check-options.js';
 import { createPathFiller, type PathValues } from './fill-path.js';
 import { headersFor, withHeaderArguments } from './headers.js';
@@ -56,6 +56,7 @@ interface Plan {
   route: MountedRoute;
   partsOf: (args: Record<string, unknown>) => RequestParts;
   fillPath: (values: PathValues) => string;
+  writeBody: BodyWriter;
 }
 
 interface Request {
@@ -116,7 +117,8 @@ export function createRouteCaller(
     const route = { ...found, verb: entry.route!.verb };
     const isConverted = application.convertsInputs(ownerOf(entry, found), entry.method);
     const partsOf = planRequestParts(entry, catalog.data.types, { transformOf, isConverted });
-    const plan = { route, partsOf, fillPath: createPathFiller(route, table.others(entry), router) };
+    const fillPath = createPathFiller(route, table.others(entry), router);
+    const plan = { route, partsOf, fillPath, writeBody: application.bodyWriterFor(route) };
     plans.set(entry, plan);
     return plan;
   };
@@ -153,10 +155,10 @@ export function createRouteCaller(
     },
     async call(entry, args, context) {
       const application = await start();
-      const { route, partsOf, fillPath } = plans.get(entry) ?? planFor(entry, application);
+      const { route, partsOf, fillPath, writeBody } = plans.get(entry) ?? planFor(entry, application);
       const parts = partsOf(args);
       const path = fillPath(parts.path) + application.writeQuery(parts.query);
-      const body = await application.writeBody(parts, entry.route!);
+      const body = await writeBody(parts, entry.route!);
       const response = await exchange(application, { route, path, body, headers: parts.headers }, context);
       return contentOrError(response, entry.route!, maxBytes);
     },

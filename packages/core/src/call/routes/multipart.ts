@@ -9,12 +9,17 @@ import { encodeText } from './value-text.js';
 const escape = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 
 function dispositionOf(field: string): string {
-  if (!/^$|["\\\p{Cc}\p{Cs}]/u.test(field)) return `Content-Disposition: form-data; name="${field}"`;
+  if (!/^$|["\\\p{Cc}\p{Cs}]|%(?:22|0A|0D)/iu.test(field)) return `Content-Disposition: form-data; name="${field}"`;
   throw new ToolError(`${JSON.stringify(field)} cannot be the name of a form's field.`);
 }
 
 /** A parser that knows `filename*` prefers it, and reads it without guessing at quotes or the encoding. */
 function fileNameOf(name: string): string {
+  if (/%(?:22|0A|0D)/i.test(name)) {
+    throw new ToolError(
+      `The file name ${JSON.stringify(name)} has %22, %0A or %0D, which a form's parser would decode.`,
+    );
+  }
   const plain = `; filename="${name.replaceAll('"', '%22')}"`;
   return /^[ !#$&-~]*$/.test(name)
     ? plain

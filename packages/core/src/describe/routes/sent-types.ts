@@ -62,18 +62,18 @@ export function sentParameter(source: SourceParameter, place: RoutePlace, isConv
   return place.in === 'body' ? { ...source, type: ANY_BODY } : { ...source, type: ANY_OBJECT, optional: true };
 }
 
+function memberOf(holder: SourceType, name: string): SourceType | undefined {
+  const [type] = valuesOf(holder);
+  if (type?.kind === 'unsupported') return type.memberType?.(name);
+  return type?.kind === 'object' ? type.properties.find((property) => property.name === name)?.type : undefined;
+}
+
 /** The type that a request's type gives one of its parts, if that says anything. */
 export function typeOnRequest(request: SourceType, part: RoutePlace['in']): SourceType | undefined {
-  const name = part === 'path' ? 'params' : part;
-  const [type] = valuesOf(request).flatMap((member) =>
-    member.kind === 'object'
-      ? member.properties.filter((property) => property.name === name).map((one) => one.type)
-      : [],
-  );
-  // The `body` of a web `Request` is a stream.
+  // The `body` of a context that holds the request is the response's.
+  const holder = part === 'body' ? (memberOf(request, 'request') ?? request) : request;
+  const type = memberOf(holder, part === 'path' ? 'params' : part);
   const isData = (member: SourceType): boolean =>
-    member.kind === 'object'
-      ? member.properties.length > 0 && !/Stream$|^Readable$/.test(member.name ?? '')
-      : part === 'body' && member.kind === 'array';
+    member.kind === 'object' ? member.properties.length > 0 : part === 'body' && member.kind === 'array';
   return type && valuesOf(type).some(isData) ? type : undefined;
 }

@@ -39,7 +39,7 @@ export interface ServedRoute {
   assemble(
     described: DescribedParameter[],
     types: (ObjectShape | Shape)[],
-    shapes?: Shapes,
+    shapes: Shapes,
   ): { parameters: Parameter[]; route: RouteCall };
 }
 
@@ -65,31 +65,8 @@ function loosen({ field, place }: DescribedInput, isPartial: boolean, shapes: Sh
   } else if (place.in === 'body' || place.in === 'query') field.shape = rules.asDemanded(field.shape);
 }
 
-interface BoundRoutes extends MethodRoutes {
-  bindingOf?(parameter: SourceParameter & { index: number }): { in: string; key?: string; json?: boolean };
-}
-
-/** Also takes routes that bind each parameter by itself, with the parsers in place of the state. */
-export function serveRoute(selected: RouteMethod, routes: BoundRoutes, state: DescribeState | object[]): ServedRoute {
-  if (!Array.isArray(state)) return serveInputs(selected, routes, state);
-  const inputs = (parameters: SourceParameter[]): RouteInput[] =>
-    parameters
-      .map((parameter, index) => ({ ...routes.bindingOf!({ ...parameter, index }), index }))
-      .filter((binding) => binding.in !== 'server')
-      .map(
-        ({ json, ...binding }) =>
-          ({ ...binding, ...(json && parameters[binding.index]!.type.kind === 'object' && { json }) }) as RouteInput,
-      );
-  const plugins = (state as { documentedInputs?(info: object): [] }[]).map((parser) => ({
-    parser: {
-      documentedRequest: (info: object) => ({ inputs: parser.documentedInputs?.(info) ?? [], mediaTypes: [] }),
-    },
-  }));
-  const bare = { options: {}, problems: [], warnings: [], chains: { plugins, parameter: [] } };
-  return serveInputs(selected, { ...routes, inputs } as MethodRoutes, bare as unknown as DescribeState);
-}
-
-function serveInputs(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): ServedRoute {
+/** Throws a `ProjectError` if the framework says that no tool can stand for the route. */
+export function serveRoute(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): ServedRoute {
   if (routes.refusal) throw unsupportedRoute(routes.refusal);
   state.problems.push(...headerArgumentProblems(state.options));
   const { method, label, swept } = selected;
@@ -102,8 +79,8 @@ function serveInputs(selected: RouteMethod, routes: MethodRoutes, state: Describ
     assemble(described, types, shapes) {
       const { address, inputs, mediaType, warnings } = plan();
       const placed = described.map((each) => ({ ...inputs.find(({ source }) => source === each.source)!, ...each }));
-      const styles = [...plan().styles, ...(shapes ? propertyStyles(placed, shapes, state) : [])];
-      if (shapes) for (const input of placed) loosen(input, partial, shapes, state);
+      const styles = [...plan().styles, ...propertyStyles(placed, shapes, state)];
+      for (const input of placed) loosen(input, partial, shapes, state);
       const parameters: Parameter[] = ownInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types);
       state.warnings.push(...warnings.map((warning) => ({ ...warning, subject: label, location: method.location })));
       const route: RouteCall = {

@@ -1,6 +1,6 @@
 import type { InternalHost, MakeRuntime } from '../../api/internal-runtime.js';
 import { hasFunctions } from '../../api/reflection.js';
-import { type Express, hidesRoutes, layersOf, probeRouter, routesIn } from './router.js';
+import { type Express, hidesRoutes, layersOf, middlewareIn, probeRouter, routesIn } from './router.js';
 
 function host(app: Express): InternalHost {
   probeRouter(app);
@@ -8,7 +8,7 @@ function host(app: Express): InternalHost {
     http: app,
     parseQuery: (text) => (app.get?.('query parser fn') as InternalHost['parseQuery'])?.(text),
     matchesRaw: true,
-    middleware: () => layersOf(app).map(({ handle }) => handle),
+    middleware: (route) => middlewareIn(layersOf(app), route),
     routerRoutes: () => routesIn(layersOf(app)),
     hidesRoutes: () => hidesRoutes(layersOf(app)),
   };

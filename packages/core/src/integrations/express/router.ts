@@ -5,7 +5,7 @@ import { hasFunctions } from '../../api/reflection.js';
 
 export interface Layer {
   handle: (() => unknown) & { stack?: Layer[] };
-  route?: { path: Address['path'] | Address['path'][]; methods: Record<string, boolean> };
+  route?: { path: Address['path'] | Address['path'][]; methods: Record<string, boolean>; stack?: Layer[] };
   /** Express 4 keeps where a router is mounted as this, and Express 5 only whether that is the root. */
   regexp?: RegExp & { fast_slash?: boolean };
   slash?: boolean;
@@ -73,6 +73,15 @@ export function routesIn(layers: Layer[], prefix = ''): Address[] {
     });
     return paths.flatMap((path) => verbs.map((verb) => ({ verb, path })));
   });
+}
+
+export function middlewareIn(layers: Layer[], { verb, path }: Address): Layer['handle'][] {
+  return layers
+    .flatMap(({ route, handle }) => {
+      if (!route) return { handle };
+      return route.path === path && route.methods[verb.toLowerCase()] ? (route.stack ?? []) : [];
+    })
+    .map(({ handle }) => handle);
 }
 
 /** Whether it holds another application, or a router whose place is not known. */
