@@ -140,6 +140,47 @@ describe('the inputs of Nest routes', () => {
       expect(offered('yard_sketch')).to.have.members(['title', 'pen']);
       expect(offered('yard_mine')).to.deep.equal(['title']);
     });
+    it("applies an operation's documentation to the keys of a typed query, and to a number that is taken as text", async () => {
+      const limit = { type: 'integer', minimum: 1, default: 2 };
+      expect(served.schema('documented_whole')).to.deep.include({
+        properties: { limit, term: { type: 'string' } },
+        required: ['term'],
+      });
+      expect(served.schema('documented_plain')).to.deep.include({
+        properties: { limit: { type: 'number' } },
+        required: ['limit'],
+      });
+      expect(served.schema('documented_text').properties).to.deep.equal({ limit });
+      for (const given of [3, '3'])
+        expect(await served.value('documented_text', { limit: given })).to.deep.equal({ limit: '3' });
+    });
+    it('keeps the rules of a documented body at any depth', async () => {
+      const tree = { name: 'a', folders: [{ name: 'b', folders: [{ name: 'c' }] }] };
+      expect(await served.value('documented_tree', tree)).to.deep.equal(tree);
+      tree.folders[0].folders[0].name = 'long';
+      expect(await served.refusal('documented_tree', tree)).to.match(/folders\[0]\.folders\[0]\.name/);
+      expect(served.schema('documented_nested').required).to.deep.equal(['user']);
+      expect(served.schema('documented_nested').properties.user).to.deep.include({
+        properties: { name: { type: 'string', minLength: 2 } },
+        required: ['name'],
+      });
+    });
+    it("demands what Nest's own pipes do", () => {
+      expect(served.schema('documented_piped')).to.deep.include({
+        properties: { order: { type: 'string', enum: ['up', 'down'] }, page: { type: 'integer' } },
+        required: ['order', 'page'],
+      });
+    });
+    it('gives a transform or a pipe the text that it expects, in a JSON body too', async () => {
+      const wall = { tags: ['a', 'b'], place: { floor: 1 }, hosts: ['a', 'b'], paints: [{ colours: ['a,b', 'c'] }] };
+      expect(await served.value('walls_build', { ...wall, size: '3x4' })).to.deep.equal({
+        ...wall,
+        size: { sides: ['3', '4'] },
+      });
+      expect(await served.value('walls_ids', { ids: ['a', 'b'] })).to.deep.equal({ ids: ['a', 'b'] });
+      for (const tags of [['a,b'], []])
+        expect(await served.refusal('walls_build', { tags })).to.match(/^tags: .*splits/);
+    });
     it('does not list a swept route that no module has', () => expect(served.tools).not.to.have.property('scans_one'));
     it('takes a whole number for text in a path or a query', async () => {
       expect(await served.value('yard_item', { id: 7, q: 8 })).to.deep.equal({ id: '7', q: '8' });

@@ -11,8 +11,8 @@ export interface WithheldKey {
 
 /** How the application reads a list or an object from the text of a query or a form. */
 export type Style =
-  /** It parses the text as JSON. Without `quotes`, a string is taken to be that text already. */
-  | { as: 'json'; quotes?: true }
+  /** It parses the text as JSON. Without `quotes`, a string is taken to be that text already. `only`: it takes nothing but text. */
+  | { as: 'json'; quotes?: true; only?: true }
   /** `filter[size]=1`, whatever its query parser does with that. */
   | { as: 'brackets' }
   /** Each property is a key of its own. */

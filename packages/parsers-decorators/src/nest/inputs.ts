@@ -37,7 +37,9 @@ function inputOf({ kind, index, data, pipes = [], schema }: Argument): InternalR
   const facts = factsOfPipes(pipes);
   const key = (typeof data === 'string' && data) || undefined;
   const input: InternalRouteInput = { in: kind, key, index, ...facts, schema: asSchema(schema) ?? facts.schema };
-  const isAsParsed = kind === 'query' && !input.style && !input.converted && !input.schema;
+  // The code of a pipe for a whole object does not show which of its keys it splits or parses.
+  if (key === undefined && (kind === 'body' || input.style?.as !== 'json')) input.style = undefined;
+  const isAsParsed = kind === 'query' && !facts.style && !input.converted && !input.schema;
   return [isAsParsed ? { ...input, style: { as: 'parsed' } } : input];
 }
 
@@ -53,7 +55,7 @@ function filesOf(owner: Class, method: string, all: Argument[], decorators: Deco
 }
 
 /** What a route of Nest reads from a request. */
-export function nestInputs(owner: Class, method: string, decorators: DecoratorUse[]): InternalRouteInput[] {
+export function nestInputs(owner: Class, method: string, decorators: DecoratorUse[] = []): InternalRouteInput[] {
   const all = nestArguments(owner, method);
   return [
     ...all.flatMap((argument) =>

@@ -2,12 +2,14 @@
 import type { RouteInput } from '@class2mcp/core';
 import { isRecord } from '@class2mcp/core/internal';
 import { type InternalRouteInput, styleOfCode } from '@class2mcp/core/internal/describe';
+import { enumOf } from '../openapi/to-json-schema.js';
 
 type PipeFacts = Pick<InternalRouteInput, 'required' | 'keywords' | 'style' | 'schema' | 'converted'>;
 
 interface Pipe {
   defaultValue?: unknown;
   fileIsRequired?: boolean;
+  enumType?: object;
   options?: { optional?: boolean; separator?: string };
 }
 
@@ -57,7 +59,7 @@ function factsOfPipe(pipe: unknown): PipeFacts {
   const schema = schemaIn(pipe);
   if (schema) return { schema };
   const names = namesOf(pipe);
-  const { defaultValue, fileIsRequired, options } = (isRecord(pipe) ? pipe : {}) as Pipe;
+  const { defaultValue, fileIsRequired, enumType, options } = (isRecord(pipe) ? pipe : {}) as Pipe;
   if (names.includes('ParseFilePipe')) return { required: fileIsRequired ?? true };
   if (names.includes('DefaultValuePipe')) {
     const constant = ['string', 'number', 'boolean'].includes(typeof defaultValue);
@@ -67,24 +69,26 @@ function factsOfPipe(pipe: unknown): PipeFacts {
   if (!name) return factsOfOwnPipe(pipe);
   const style =
     name === 'ParseArrayPipe' ? ({ as: 'split', separator: options?.separator || ',' } as const) : undefined;
-  // A schema's own conversions are not known, and a subclass may check other things.
-  return {
-    required: options?.optional ? false : undefined,
-    keywords: name === names[0] ? KEYWORDS[name] : undefined,
-    style,
-  };
+  const required = options?.optional ? false : undefined;
+  // A subclass may check other things.
+  if (name !== names[0] || !name.startsWith('Parse')) return { required, style };
+  return { required: required ?? true, keywords: enumType ? { enum: enumOf(enumType) } : KEYWORDS[name], style };
 }
 
 /** The first pipe that converts a value is the one that gets what is sent. */
 export function factsOfPipes(pipes: unknown[]): PipeFacts {
   const said = pipes.filter(Boolean).map(factsOfPipe);
   const first = said.find(({ schema, style, converted }) => schema ?? style ?? converted);
-  const answers = said.map(({ required }) => required);
+  // Unknown code may fill in a value for the pipes after it.
+  const known = said.filter(
+    (_, index) => !said.slice(0, index).some(({ schema, converted, style }) => schema ?? converted ?? style),
+  );
+  const answers = [...said.filter(({ required }) => required === false), ...known].map(({ required }) => required);
   return {
     schema: first?.schema ?? (first?.style?.as === 'json' ? said.find(({ schema }) => schema)?.schema : undefined),
     style: first?.style,
     converted: first?.converted,
-    required: answers.includes(false) ? false : answers.find(Boolean),
+    required: answers.find((answer) => answer !== undefined),
     keywords: Object.assign({}, ...said.map(({ keywords }) => keywords)) as PipeFacts['keywords'],
   };
 }

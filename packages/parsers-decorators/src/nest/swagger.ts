@@ -22,17 +22,30 @@ const PROPERTY_DECORATORS: Record<string, ApiSchema> = {
 const propertyMetadata = (owner: Class | undefined, name: string): ApiSchema | undefined =>
   metadataOf('swagger/apiModelProperties', owner?.prototype, name);
 
+/** One object for each class, so that a class may hold itself. */
+const documentedClasses = new WeakMap<Class, Record<string, ApiSchema>>();
+
+function propertiesOf(type: unknown): Record<string, ApiSchema> | undefined {
+  const keys = typeof type === 'function' && metadataOf<string[]>('swagger/apiModelPropertiesArray', type.prototype);
+  if (!keys || documentedClasses.has(type as Class)) return documentedClasses.get(type as Class);
+  const properties: Record<string, ApiSchema> = {};
+  documentedClasses.set(type as Class, properties);
+  for (const key of keys.map((each) => each.slice(1))) {
+    const said = propertyMetadata(type as Class, key);
+    properties[(said?.['name'] as string | undefined) ?? key] = withProperties({ required: true, ...said });
+  }
+  return properties;
+}
+
 /** `@ApiBody({ type: Login })` and `@ApiQuery({ type: Paging })` give their keys as a class. */
-function withProperties(parameter: ApiParameter): ApiParameter {
-  const { type } = parameter;
-  const keys =
-    typeof type === 'function' ? metadataOf<string[]>('swagger/apiModelPropertiesArray', type.prototype) : undefined;
-  if (!keys || parameter['isArray']) return parameter;
-  const properties = keys.map((key): [string, ApiSchema] => {
-    const said = propertyMetadata(type as Class, key.slice(1));
-    return [(said?.['name'] as string | undefined) ?? key.slice(1), { required: true, ...said }];
-  });
-  return { ...parameter, properties: Object.fromEntries(properties) };
+function withProperties(said: ApiParameter): ApiParameter {
+  // As Swagger does, this knows `type: () => Login` by the name that the function gets.
+  const isLazy = typeof said['type'] === 'function' && said['type'].name === 'type';
+  const type: unknown = isLazy ? (said['type'] as () => unknown)() : said['type'];
+  const properties = propertiesOf(Array.isArray(type) ? type[0] : type);
+  if (!properties) return said;
+  const isList = said['isArray'] === true || Array.isArray(type);
+  return isList ? { ...said, isArray: false, type: 'array', items: { properties } } : { ...said, properties };
 }
 
 /** Without `@ApiBody`, the class of the `@Body()` parameter documents the body, and so may name its files. */

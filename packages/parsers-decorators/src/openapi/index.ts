@@ -25,6 +25,14 @@ function documentationOf(info: ParameterInfo, method: MethodInfo): ApiParameter 
   return here.flatMap(keysOf).find((parameter) => fold(parameter.name) === fold(input.key));
 }
 
+/** A parameter that gets a number of a path or a query as text. Published as text, it would lose the number's rules. */
+function numberSent(api: ApiSchema, info: ParameterInfo): ParameterFacts['wire'] {
+  const part = inputOf(info)?.in;
+  if (info.schema['type'] !== 'string' || (part !== 'path' && part !== 'query')) return undefined;
+  const { type, examples: _examples, ...rules } = keywordsOf(api, {}) ?? {};
+  return (type === 'integer' || type === 'number') && Object.keys(rules).length > 0 ? { type } : undefined;
+}
+
 function factsOf(api: ApiSchema, { kind, direction, schema }: ParameterInfo): ParameterFacts {
   const hidden = api['hidden'] === true || (direction === 'input' && api['readOnly'] === true);
 
@@ -65,7 +73,9 @@ const openapi: Parser & InputHooks = {
     const said = method
       ? [documentationOf(info, method), ...LIBRARIES.map((library) => library.parameterOf?.(info, method))]
       : LIBRARIES.map((library) => library.propertyOf(info));
-    return said.some(Boolean) ? factsOf(Object.assign({}, ...said) as ApiSchema, info) : undefined;
+    if (!said.some(Boolean)) return undefined;
+    const api = Object.assign({}, ...said) as ApiSchema;
+    return { ...factsOf(api, info), wire: numberSent(api, info) };
   },
 };
 

@@ -31,10 +31,12 @@ export interface OperationObject extends Omit<Operation, 'parameters'> {
   requestBody?: ApiSchema & { content?: Record<string, ApiSchema> };
 }
 
-export const withSchema = (parameter: ApiParameter): ApiParameter => ({
-  ...Object.fromEntries(Object.entries(parameter).filter(([, value]) => value !== undefined)),
-  ...(parameter['schema'] as ApiSchema | undefined),
-});
+/** The `required` of a parameter is a flag, so the list of that name in its schema becomes `requiredKeys`. */
+export function withSchema(parameter: ApiParameter): ApiParameter {
+  const { required: requiredKeys, ...schema } = (parameter['schema'] ?? {}) as ApiSchema;
+  const own = Object.entries(parameter).filter(([, value]) => value !== undefined);
+  return { ...Object.fromEntries(own), ...schema, ...(Array.isArray(requiredKeys) && { requiredKeys }) };
+}
 
 export const mediaTypesOf = ({ requestBody }: OperationObject): string[] => Object.keys(requestBody?.content ?? {});
 

@@ -1,4 +1,5 @@
 // The parts of a request that an operation documents.
+import type { JsonSchema } from '@class2mcp/core';
 import { isRecord } from '@class2mcp/core/internal';
 import type { DocumentedRequest, Style } from '@class2mcp/core/internal/describe';
 import type { ApiParameter, Operation } from './operation.js';
@@ -8,17 +9,55 @@ const SEPARATORS: Record<string, string> = { form: ',', spaceDelimited: ' ', pip
 
 export const textIn = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined;
 
+/** The properties of an object, each with a flag for `required`. */
+function propertiesOf(api: ApiSchema): [string, ApiSchema][] {
+  const listIn = ({ required, requiredKeys }: ApiSchema): unknown[] =>
+    [requiredKeys, required].find(Array.isArray) ?? [];
+  return Object.entries(api['properties'] as Record<string, ApiSchema>)
+    .filter(([, said]) => isRecord(said))
+    .map(([key, said]) => [
+      key,
+      { ...said, required: said['required'] === true || listIn(api).includes(key), requiredKeys: listIn(said) },
+    ]);
+}
+
 /** A whole body or query as one parameter for each of its keys, where those are documented. */
 export function keysOf(parameter: ApiParameter): ApiParameter[] {
-  const { name, properties, required, encoding } = parameter;
+  const { name, properties, encoding } = parameter;
   if ((name && parameter.in !== 'body') || !isRecord(properties)) return [parameter];
-  return Object.entries(properties as Record<string, ApiSchema>).map(([key, said]) => ({
-    required: Array.isArray(required) && required.includes(key),
+  return propertiesOf(parameter).map(([key, said]) => ({
     ...said,
     ...(isRecord(encoding) && (encoding[key] as ApiSchema | undefined)),
     in: parameter.in,
     name: key,
   }));
+}
+
+const hasProperties = ({ properties, items }: ApiSchema): boolean =>
+  isRecord(properties) || (isRecord(items) && hasProperties(items));
+
+/** By the documented properties, so that a class that holds itself gives a schema that does. */
+const converted = new WeakMap<object, JsonSchema>();
+
+function structureOf(api: ApiSchema): JsonSchema {
+  const { properties, items, description, additionalProperties } = api;
+  const own = { ...keywordsOf(api, {}), ...(textIn(description) && { description }) };
+  if (!hasProperties(api)) return own;
+  const nullable = api['nullable'] === true;
+  if (!isRecord(properties)) return { ...own, nullable, type: 'array', items: structureOf(items as ApiSchema) };
+  const taken = propertiesOf(api).filter(([, said]) => said['readOnly'] !== true);
+  if (!converted.has(properties)) {
+    converted.set(properties, {});
+    for (const [key, said] of taken) converted.get(properties)![key] = structureOf(said);
+  }
+  return {
+    ...own,
+    nullable,
+    type: 'object',
+    properties: converted.get(properties),
+    required: taken.filter(([, said]) => said['required']).map(([key]) => key),
+    additionalProperties: additionalProperties !== false,
+  };
 }
 
 /** Nothing where OpenAPI's defaults hold, since most documentation gives them no thought. */
@@ -44,9 +83,9 @@ function inputOf(parameter: ApiParameter, isMultipart: boolean): DocumentedReque
   }
   if (part === 'header' && !name) return [];
   const key = part === 'header' ? name!.toLowerCase() : said.key;
-  return [
-    { ...said, in: part, key, schema: keywordsOf(parameter, {}) ?? {}, style: name ? styleOf(parameter) : undefined },
-  ];
+  const schema = keywordsOf(parameter, {}) ?? {};
+  const structure = hasProperties(parameter) ? structureOf(parameter) : undefined;
+  return [{ ...said, in: part, key, schema, structure, style: name ? styleOf(parameter) : undefined }];
 }
 
 export function requestOf({ parameters, mediaTypes = [] }: Operation): DocumentedRequest {

@@ -55,7 +55,7 @@ function patternOf(pattern: unknown): string | undefined {
   }
 }
 
-function enumOf(said: unknown): unknown[] | undefined {
+export function enumOf(said: unknown): unknown[] | undefined {
   // A numeric enum's object maps each value back to its name too.
   const values = isRecord(said)
     ? Object.values(said).filter((value) => typeof said[value as string] !== 'number')

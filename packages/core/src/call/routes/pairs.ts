@@ -56,6 +56,21 @@ function joined(value: object, separator: string, argument: string): string {
   throw new ToolError(`${argument}: the application splits it at "${separator}", so no item can hold that.`);
 }
 
+/** Whether the application takes nothing but text in this style, even from a JSON body. */
+export const needsText = (style: Style | undefined): boolean =>
+  style?.as === 'joined' || (style?.as === 'json' && (style.only ?? style.quotes) === true);
+
+/** A value of a body, as text where the application takes nothing else. */
+export function inBody(given: KeyValue): unknown {
+  if (!needsText(given.style) || given.value === null) return given.value;
+  const { argument, value, style } = given;
+  if (style!.as === 'json') return style!.quotes ? JSON.stringify(value) : textOf(value);
+  if (!Array.isArray(value)) return value;
+  if (value.length === 0)
+    throw new ToolError(`${argument}: the application splits a text, so it cannot be given an empty list.`);
+  return pairsOf(argument, given, false)[0]![1];
+}
+
 /** `nested` says that the application's parser reads `a[b]=c` as an object. */
 export function pairsOf(key: string, { argument, value, style }: KeyValue, nested: boolean): Pair[] {
   if (value === undefined || value === null) return [];
@@ -68,7 +83,8 @@ export function pairsOf(key: string, { argument, value, style }: KeyValue, neste
   if (style?.as === 'joined') return [[key, joined(value, style.separator, argument)]];
   if (nested || (style?.as === 'brackets' && isRecord(value))) return nestedPairs(key, value, argument);
   const pairs = flatPairs(key, value, argument);
-  if (style?.as === 'split' && pairs.length === 1) return [[key, joined(value, style.separator, argument)]];
+  if (style?.as === 'split' && Array.isArray(value) && pairs.length === 1)
+    return [[key, joined(value, style.separator, argument)]];
   if (style?.as === 'parsed' && (!Array.isArray(value) || value.some(isStructure))) {
     throw new ToolError(`${argument}: the application's query parser reads no objects, so it would arrive as text.`);
   }

@@ -6,9 +6,9 @@ import { dereference, type Field, type ObjectShape, type TypeTable } from '../..
 import { styleOfCode } from '../../catalog/style.js';
 import { membersOf, reachable } from '../../schema/type-graph.js';
 import type { PathValues } from './fill-path.js';
-import type { KeyValue } from './pairs.js';
+import { inBody, type KeyValue, needsText } from './pairs.js';
 import { parsePath, variablesOf } from './path-pattern.js';
-import { withSentNames } from './rename.js';
+import { sentValue, type WriteProperty } from './sent-value.js';
 import { type Slot, slotsOf, styleAt } from './slots.js';
 
 export interface RequestParts {
@@ -68,10 +68,30 @@ function stylesOf(
   return new Map(keyed.map((slot) => [`${slot.in} ${slot.key}`, styleOf(slot)]));
 }
 
-function hasRenames(slots: Slot[], types: TypeTable): boolean {
+/** Makes the function that gives an argument's value as it is sent. One in which nothing changes is not copied. */
+function planValues(
+  slots: Slot[],
+  types: TypeTable,
+  { transformOf }: Conversions,
+  styleOf: (part: RoutePlace['in'], key: string) => Style | undefined,
+): (value: unknown, slot: Slot) => unknown {
   const shapes = slots.map(({ field }) => field.shape);
-  const objects = [...reachable(shapes, types)].map((id) => types[id]!);
-  return objects.some((type) => type.kind === 'object' && type.fields.some(({ sentAs }) => sentAs !== undefined));
+  const objects = [...reachable(shapes, types)].map((id) => types[id]!).filter((type) => type.kind === 'object');
+  const styles = new Map(
+    objects
+      .flatMap((object) =>
+        object.fields.map((field) => [field, styleOfCode(transformOf(object, field) ?? '')] as const),
+      )
+      .filter(([, style]) => needsText(style)),
+  );
+  const changes = styles.size > 0 || objects.some(({ fields }) => fields.some(({ sentAs }) => sentAs !== undefined));
+  const write: WriteProperty = (value, field) => inBody({ argument: field.name, value, style: styles.get(field) });
+  return (given, { in: part, key, field }) => {
+    const value = changes ? sentValue(given, field.shape, types, part === 'body' ? write : undefined) : given;
+    return part === 'body' && key !== undefined
+      ? inBody({ argument: field.name, value, style: styleOf(part, key) })
+      : value;
+  };
 }
 
 /** Makes the function that sorts a call's arguments into the parts of a request. */
@@ -85,8 +105,12 @@ export function planRequestParts(
   const styles = stylesOf(route, slots, types, conversions);
   const styleOf = (part: RoutePlace['in'], key: string): Style | undefined =>
     styles.has(`${part} ${key}`) ? styles.get(`${part} ${key}`) : styleAt(route, { in: part, key });
-  const styleOfField = (key: string): Style | undefined => styleOf('body', key);
-  const isRenamed = hasRenames(slots, types);
+  // JSON text has been written by now, and must not be quoted twice.
+  const styleOfField = (key: string): Style | undefined => {
+    const style = styleOf('body', key);
+    return style?.as === 'json' && needsText(style) ? undefined : style;
+  };
+  const writeValue = planValues(slots, types, conversions, styleOf);
   const hasInput = entry.parameters.some(({ from }) => from === 'input');
   const variables = hasInput ? variablesOf(parsePath(route.path)).map(({ name }) => name) : [];
   const flattened = entry.parameters.filter((parameter) => parameter.from === 'flattened');
@@ -139,7 +163,7 @@ export function planRequestParts(
     for (const slot of slots) {
       const given = own(args, slot.field.name);
       if (given === undefined) continue;
-      const value = isRenamed ? withSentNames(given, slot.field.shape, types) : given;
+      const value = writeValue(given, slot);
       if (slot.key === undefined) putWhole(parts, slot, value);
       else put(parts, slot.in, slot.key, slot.field.name, value);
     }

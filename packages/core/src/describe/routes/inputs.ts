@@ -99,7 +99,7 @@ export function allInputs(
     const type = typeOfKeywords(said.schema);
     const open = said.key !== undefined ? type : said.in === 'body' ? ANY_BODY : ANY_OBJECT;
     const sent = said.in === 'header' ? typeAsText(type) : type.kind === 'any' ? open : type;
-    inputs.push(addedInput(place, sent, !said.required, said));
+    inputs.push({ ...addedInput(place, sent, !said.required, said), schema: said.structure });
   }
   // Its keys are arguments now, so the untyped whole is only for those that the documentation lacks.
   const hasKeys = inputs.some(({ place, documented: said }) => place.in === 'body' && said);

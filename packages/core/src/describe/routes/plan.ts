@@ -8,6 +8,7 @@ import type { ClassMethod } from '../select/exposure.js';
 import type { DescribeState } from '../state.js';
 import { isOptional } from '../types/obstacles.js';
 import type { ValueReading } from '../types/reading.js';
+import type { DocumentedKey } from './documented-keys.js';
 import { filesOf, withoutFileKeys } from './files.js';
 import { isHeaderArgument, isSentByServer } from './header-arguments.js';
 import { allInputs, chooseAddress, declaredInputs } from './inputs.js';
@@ -26,6 +27,7 @@ export interface MethodRoutes extends Pick<Route, 'refusal' | 'inputs'> {
 export interface RoutePlan {
   address: RouteAddress;
   inputs: RequestInput[];
+  documented: DocumentedKey[];
   mediaType: string | undefined;
   styles: NonNullable<RouteCall['styles']>;
   warnings: Problem[];
@@ -67,10 +69,11 @@ export function planRoute(selected: RouteMethod, routes: MethodRoutes, state: De
   const { parameters } = selected.method.signature();
   const said: InternalRouteInput[] = routes.inputs?.(parameters) ?? [];
   (selected.info as RoutedMethodInfo).inputs = said;
-  const requests = state.chains.plugins.flatMap(
-    ({ parser }) => (parser as InputHooks).documentedRequest?.(selected.info) ?? [],
-  );
-  const documented = requests.flatMap((request) => request.inputs);
+  const requests = state.chains.plugins.flatMap(({ id, parser }) => {
+    const request = (parser as InputHooks).documentedRequest?.(selected.info);
+    return request ? { ...request, by: id } : [];
+  });
+  const documented = requests.flatMap(({ inputs, by }) => inputs.map((input) => ({ ...input, by })));
 
   const chosen = chooseAddress(routes.addresses, said);
   const { files, isIncomplete } = filesOf(said, parameters, documented);
@@ -94,6 +97,7 @@ export function planRoute(selected: RouteMethod, routes: MethodRoutes, state: De
   return {
     address: chosen.verb === 'ALL' ? { ...chosen, verb: hasBody ? 'POST' : 'GET' } : chosen,
     inputs,
+    documented,
     mediaType: hasBody ? mediaType : undefined,
     styles: stylesOf(inputs, documented),
     warnings: [

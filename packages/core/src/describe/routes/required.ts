@@ -21,7 +21,7 @@ const made = new WeakMap<Shapes, RequiredRules>();
 
 /** `by` is who `explain` names for the change. A shape in which nothing changes is not copied. */
 function loosening(shapes: Shapes, by: string, excuse: Excuse): Reshape {
-  const { types, traces } = shapes;
+  const { types, traces, infos } = shapes;
   const excused = new Map<ObjectShape, Field[]>();
   const excusedIn = (type: ObjectShape | Shape): Field[] => {
     if (type.kind !== 'object' || isFileShape(type)) return [];
@@ -34,6 +34,7 @@ function loosening(shapes: Shapes, by: string, excuse: Excuse): Reshape {
       const trace = new Map(traces.get(field));
       if (isExcused) trace.set('required', [{ parser: by, value: false }, ...(trace.get('required') ?? [])]);
       traces.set(copy, trace);
+      if (infos.has(field)) infos.set(copy, infos.get(field)!);
       return copy;
     });
     return { ...object, fields, ...(object.rest && { rest: inner(object.rest) }) };
@@ -42,17 +43,20 @@ function loosening(shapes: Shapes, by: string, excuse: Excuse): Reshape {
     [...reachable([shape], types)].some((id) => excusedIn(types[id]!).length > 0) ? reshape(shape) : shape;
 }
 
+export const isRequiredByType = (field: Field, shapes: Shapes): boolean =>
+  field.required && shapes.traces.get(field)?.get('required')?.[0]?.parser === 'signature';
+
+/** Whether each parser that knows a property has a library that refuses a DTO without it. */
+export function demandsOf(field: Field, shapes: Shapes, chain: Plugin[]): boolean[] {
+  const info = shapes.infos.get(field);
+  return info ? chain.flatMap(({ parser }) => (parser as InputHooks).demands?.(info) ?? []) : [];
+}
+
 function undemanded(shapes: Shapes, chain: Plugin[]): Excuse {
-  const hooks = chain.map(({ parser }) => parser as InputHooks).filter((parser) => parser.demands);
-  const isByType = (field: Field): boolean => shapes.traces.get(field)?.get('required')?.[0]?.parser === 'signature';
-  return (object) => {
-    if (object.fromSchema) return [];
-    const answers = object.fields.map((field) => {
-      const info = shapes.infos.get(field);
-      return info ? hooks.map((parser) => parser.demands!(info)) : [];
-    });
-    if (answers.flat().every((answer) => answer === undefined)) return [];
-    return object.fields.filter((field, index) => field.required && isByType(field) && !answers[index]!.includes(true));
+  return ({ fields, fromSchema }) => {
+    const answers = fromSchema ? [] : fields.map((field) => demandsOf(field, shapes, chain));
+    if (answers.flat().length === 0) return [];
+    return fields.filter((field, index) => isRequiredByType(field, shapes) && !answers[index]!.includes(true));
   };
 }
 

@@ -26,7 +26,10 @@ export interface InternalRouteInput extends RouteInput {
 export interface DocumentedInput extends RoutePlace {
   required: boolean;
   description?: string;
+  /** The keywords of the value itself. */
   schema: JsonSchema;
+  /** All of its schema, where it has properties at some depth. It may hold itself. */
+  structure?: JsonSchema;
   style?: Style;
 }
 

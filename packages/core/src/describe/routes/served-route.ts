@@ -7,6 +7,7 @@ import type { DescribeState } from '../state.js';
 import type { Shapes } from '../types/shapes.js';
 import { argumentsOfRoute, type DescribedInput } from './arguments.js';
 import { callDetails } from './call-details.js';
+import { type DocumentedKey, withDocumentedKeys } from './documented-keys.js';
 import { headerArgumentProblems } from './header-arguments.js';
 import { type MethodRoutes, planRoute, type RouteMethod, type RoutePlan } from './plan.js';
 import { unsupportedRoute } from './request-input.js';
@@ -65,6 +66,17 @@ function loosen({ field, place }: DescribedInput, isPartial: boolean, shapes: Sh
   } else if (place.in === 'body' || place.in === 'query') field.shape = rules.asDemanded(field.shape);
 }
 
+function document(
+  { field, place }: DescribedInput,
+  all: DocumentedKey[],
+  shapes: Shapes,
+  { chains }: DescribeState,
+): void {
+  if (place.key !== undefined) return;
+  const keys = all.filter((said) => said.in === place.in && chains.parameter.some(({ id }) => id === said.by));
+  field.shape = withDocumentedKeys(field.shape, keys, shapes, chains.parameter);
+}
+
 /** Throws a `ProjectError` if the framework says that no tool can stand for the route. */
 export function serveRoute(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): ServedRoute {
   if (routes.refusal) throw unsupportedRoute(routes.refusal);
@@ -77,10 +89,13 @@ export function serveRoute(selected: RouteMethod, routes: MethodRoutes, state: D
   return {
     parameters: () => plan().inputs.map(({ source, index, schema }) => ({ source, index, schema })),
     assemble(described, types, shapes) {
-      const { address, inputs, mediaType, warnings } = plan();
+      const { address, inputs, documented, mediaType, warnings } = plan();
       const placed = described.map((each) => ({ ...inputs.find(({ source }) => source === each.source)!, ...each }));
       const styles = [...plan().styles, ...propertyStyles(placed, shapes, state)];
-      for (const input of placed) loosen(input, partial, shapes, state);
+      for (const input of placed) {
+        loosen(input, partial, shapes, state);
+        document(input, documented, shapes, state);
+      }
       const parameters: Parameter[] = ownInput ? [{ from: 'input' }] : argumentsOfRoute(placed, address, types);
       state.warnings.push(...warnings.map((warning) => ({ ...warning, subject: label, location: method.location })));
       const route: RouteCall = {
