@@ -1,5 +1,5 @@
-import type { MethodInfo, ParameterFacts, ParameterInfo, Parser } from '@class2mcp/core';
-import type { InputHooks } from '@class2mcp/core/internal/describe';
+import type { MethodInfo, ParameterFacts, ParameterInfo } from '@class2mcp/core';
+import type { InputHooks, RestatingParser } from '@class2mcp/core/internal/describe';
 import { inputOf } from '../route/parameter.js';
 import { keysOf, requestOf, styleOf, textIn } from './request.js';
 import { type ApiSchema, keywordsOf } from './to-json-schema.js';
@@ -47,7 +47,8 @@ function factsOf(api: ApiSchema, { kind, direction, schema }: ParameterInfo): Pa
 }
 
 /** Reads @nestjs/swagger, routing-controllers-openapi and tsoa. */
-const openapi: Parser & InputHooks = {
+const openapi: RestatingParser & InputHooks = {
+  restates: 'documentation',
   documentedRequest(method) {
     const operation = operationOf(method);
     return operation && requestOf(operation);
