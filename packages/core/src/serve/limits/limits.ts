@@ -14,12 +14,22 @@ export interface ResolvedLimits extends Required<Omit<Limits, 'rate'>>, Pick<Lim
 
 const MIB = 2 ** 20;
 // Shares of the heap's limit. The rest is for the application, and for the copies that checking and serialising make.
-const HELD_SHARE = 1 / 5;
-const RESERVE_SHARE = 3 / 8;
+const HELD_SHARE = 1 / 4;
+const RESERVE_SHARE = 7 / 16;
+
+/**
+ * What the heap can keep. V8's limit adds the space for new objects, which is small beside it unless the flag has
+ * lowered the rest: with 256 MB, Node 24 reports 448.
+ */
+function heapLimit(): number {
+  const flags = [process.env['NODE_OPTIONS'], ...process.execArgv].join(' ');
+  const given = Number([...flags.matchAll(/--max[-_]old[-_]space[-_]size=(\d+)/g)].at(-1)?.[1]);
+  return Math.min(given * MIB || Infinity, getHeapStatistics().heap_size_limit);
+}
 
 export function resolveLimits(limits: Limits = {}): ResolvedLimits {
   const { maxMessageBytes = 4 * MIB, maxDepth = 64, maxResultBytes = 4 * MIB, timeoutMs = 60_000, rate } = limits;
-  const heap = limits.maxHeldBytes === undefined ? getHeapStatistics().heap_size_limit : 0;
+  const heap = limits.maxHeldBytes === undefined ? heapLimit() : 0;
   const { maxCalls = 10_000, maxHeldBytes = Math.floor(heap * HELD_SHARE) } = limits;
   const reserveBytes = Math.floor(heap * RESERVE_SHARE);
   return { maxMessageBytes, maxDepth, maxResultBytes, timeoutMs, maxCalls, maxHeldBytes, reserveBytes, rate };

@@ -25,6 +25,23 @@ const [OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0
 /** The keys that have followed a run of keys in some object. */
 type Layout = Map<string, Layout>;
 
+/** JSON that was sent as a string is unpacked later, by repair. Its first character may be an escape. */
+const MAY_BE_JSON = /\s*[[{\\]/y;
+
+/** What a string would add if it were unpacked. Each of its keys counts as a new one. */
+function unpackedCost(text: string, start: number, end: number): number {
+  MAY_BE_JSON.lastIndex = start;
+  if (!MAY_BE_JSON.test(text)) return 0;
+  let bytes = 0;
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code === COMMA) bytes += MEMBER_BYTES;
+    else if (code === COLON) bytes += NEW_KEY_BYTES;
+    else if (code === OPEN_ARRAY || code === OPEN_OBJECT) bytes += CONTAINER_BYTES;
+  }
+  return bytes;
+}
+
 /** In bytes. The text need not be valid JSON, but must have passed the check of its depth. */
 export function messageCost(text: string): number {
   if (text.length <= SHORT_TEXT) return text.length * DENSE_BYTES_PER_CHARACTER;
@@ -39,6 +56,7 @@ export function messageCost(text: string): number {
     if (code === QUOTE) {
       stringStart = at + 1;
       at = stringEnd = endOfString(text, at);
+      bytes += unpackedCost(text, stringStart, stringEnd);
     } else if (code === COMMA) {
       bytes += MEMBER_BYTES;
     } else if (code === OPEN_ARRAY || code === OPEN_OBJECT) {
