@@ -5,9 +5,11 @@ import { wellFormedJson } from '../../call/results/well-formed.js';
 import { ProjectError } from '../../api/errors/problem.js';
 import type { Store } from '../../api/store.js';
 import type { Method } from '../dispatch/dispatcher.js';
-import { MODERN_VERSION } from '../dispatch/exchange.js';
+import { type Exchange, MODERN_VERSION } from '../dispatch/exchange.js';
 import type { ServedRegistry } from '../dispatch/served-registry.js';
 import type { RawHandler, RawRequest } from '../fast-path/sdk-internals.js';
+import { checkParsedDepth } from '../limits/depth.js';
+import { messageCost, REQUEST_BYTES } from '../limits/message-cost.js';
 import { dropNullArguments } from '../null-arguments.js';
 import { featuresOf, METHODS, type ServerParts } from '../sdk-server.js';
 import { createSubscriptions, SUBSCRIPTION_METHODS, type Subscriptions } from '../subscriptions.js';
@@ -97,6 +99,23 @@ function wellFormed(result: Result): Result {
   return mended === json ? result : (JSON.parse(mended) as Result);
 }
 
+/** The host has read the message and will write the answer, so only the call between them can be counted. */
+async function answerWithinBudget(
+  { budget, dispatcher, limits }: ServerParts,
+  method: Method,
+  { params }: RawRequest,
+  exchange: Exchange,
+): Promise<Result> {
+  checkParsedDepth(params, limits);
+  const hold = (exchange.hold = budget.open(exchange.caller));
+  try {
+    await budget.grow(hold, { calls: 1, bytes: REQUEST_BYTES + messageCost(JSON.stringify(params ?? {})) });
+    return await dispatcher.answer(method, params, exchange);
+  } finally {
+    hold.release();
+  }
+}
+
 /** Puts our handlers in front of the host's. The cost does not depend on the number of our tools. */
 export function attach(parts: ServerParts, given: unknown): void {
   const host = asAttachedServer(given);
@@ -106,7 +125,7 @@ export function attach(parts: ServerParts, given: unknown): void {
   function inFrontOf(theirs: RawHandler, method: Method): RawHandler {
     const list = LISTS[method];
     return async (request, context) => {
-      const ours = (): Promise<Result> => dispatcher.answer(method, request.params, exchangeOfAttached(host, context));
+      const ours = (): Promise<Result> => answerWithinBudget(parts, method, request, exchangeOfAttached(host, context));
       dropNullArguments(request);
       if (!list) return isOurs(request, dispatcher.served) ? ours().then(wellFormed) : theirs(request, context);
       const result = await theirs(request, context);
