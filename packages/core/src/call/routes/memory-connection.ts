@@ -1,5 +1,4 @@
 import { AsyncResource } from 'node:async_hooks';
-import type { EventEmitter } from 'node:events';
 import { Agent, type ClientRequestArgs, createServer, type RequestListener, type Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { Duplex } from 'node:stream';
@@ -13,15 +12,13 @@ const detached = (work: () => void): void =>
 
 /**
  * Node runs all the requests of one connection in one async context, and our connections serve caller after caller. So
- * each request gets a context of its own, and its events too: what `enterWith` puts there ends with it.
+ * each request gets a context of its own, in which its body arrives too: what `enterWith` puts there ends with it.
  */
 function isolated(listener: RequestListener): RequestListener {
   return (request, response) => {
     const scope = outside.runInAsyncScope(() => new AsyncResource('class2mcp.request'));
-    for (const emitter of [request, response] as EventEmitter[]) {
-      const emit = emitter.emit.bind(emitter);
-      emitter.emit = (...event) => scope.runInAsyncScope(emit, undefined, ...event);
-    }
+    const push = request.push.bind(request);
+    request.push = (...chunk) => scope.runInAsyncScope(push, undefined, ...chunk);
     scope.runInAsyncScope(listener, undefined, request, response);
   };
 }
@@ -55,7 +52,7 @@ class ConnectionEnd extends Duplex {
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
     process.nextTick(() => this.#send(null));
     // A paused peer would never read that end.
-    setImmediate(() => this.peer.destroy());
+    detached(() => setImmediate(() => this.peer.destroy()));
     done(error);
   }
 
