@@ -1,10 +1,12 @@
 // Sends one server a long run of mixed calls, checks every answer, and compares its heap after the first tenth with its
-// heap at the end. Usage, after `npm run build`: node bench/soak.js [--calls 200000] [--connections 64]
+// heap at the end. A hostile caller runs beside the second half of the calls.
+// Usage, after `npm run build`: node bench/soak.js [--calls 200000] [--connections 64]
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import { KINDS } from './soak/calls.js';
 
 const MAX_GROWTH = 0.1;
@@ -49,19 +51,28 @@ async function sendUpTo(end, agent) {
   }
 }
 
-async function stateAfter(end) {
-  await Promise.all(agents.map((agent) => sendUpTo(end, agent)));
+const sendAll = (end) => Promise.all(agents.map((agent) => sendUpTo(end, agent)));
+
+async function measure() {
   server.send('measure');
   return (await once(server, 'message'))[0];
 }
 
 const started = performance.now();
-const early = await stateAfter(Math.ceil(calls / 10));
-const { heap, tally } = await stateAfter(calls);
+await sendAll(Math.ceil(calls / 10));
+const early = await measure();
+await sendAll(Math.ceil(calls / 2));
+const hostile = new Worker(path('soak/hostile.js'), { workerData: { url } });
+await sendAll(calls);
+hostile.postMessage('stop');
+const [abuses] = await once(hostile, 'message');
+const { heap, tally } = await measure();
 const growth = heap / early.heap - 1;
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(2)} MiB`;
 
 console.table(sent);
+console.log('Connections of the hostile caller, who read nothing:');
+console.table(abuses);
 console.log(`${calls} calls from ${connections} connections in ${Math.round((performance.now() - started) / 1000)} s`);
 console.log(`Wrong answers: ${faults.length}`);
 console.log(`Calls cut off while running: ${tally.waited}, of which never aborted: ${tally.stillWaiting}`);

@@ -3,8 +3,8 @@ import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const MODERN = '2026-07-28';
-const ENVELOPE = {
+export const MODERN = '2026-07-28';
+export const ENVELOPE = {
   'io.modelcontextprotocol/protocolVersion': MODERN,
   'io.modelcontextprotocol/clientInfo': { name: 'soak', version: '1.0.0' },
   'io.modelcontextprotocol/clientCapabilities': {},

@@ -5,7 +5,7 @@ import catalog from './dist/tmp/catalog.js';
 
 // The time limit is out of the way, so that only a cancellation can end a call that waits.
 const limits = { rate: { calls: 1e9, perMs: 1000 }, timeoutMs: 3_600_000 };
-const app = await createMcpApp({ catalog, limits });
+const app = await createMcpApp({ catalog, limits, trustProxy: 1, strayErrors: 'log' });
 
 process.on('message', async () => {
   // Finalisers run between collections, and free more for the next.

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { McpContext, McpTool } from '@class2mcp/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { McpContext, McpResource, McpTool } from '@class2mcp/core';
 
 /** What the driver compares with its own account at the end. */
 export const tally = { summed: 0, waited: 0, stillWaiting: 0 };
@@ -34,6 +35,27 @@ export class Soak {
   @McpTool()
   fail(tag: string): string {
     throw new Error(`Failed for ${tag}`);
+  }
+
+  @McpTool()
+  async hold(data: unknown): Promise<string> {
+    await sleep(1000);
+    return typeof data;
+  }
+
+  @McpTool()
+  page(size: number): string {
+    return Buffer.alloc(size, 'a').toString();
+  }
+
+  @McpTool()
+  forget(): void {
+    void Promise.reject(new Error('Nobody awaits this.'));
+  }
+
+  @McpResource({ uri: 'soak://news' })
+  news(): string {
+    return 'None.';
   }
 
   @McpTool()
