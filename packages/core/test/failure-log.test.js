@@ -25,6 +25,27 @@ describe('the failure log', () => {
     expect(line.error.message).to.include('postgres://app:[redacted]@db/shop');
   });
 
+  for (const [text, kept] of Object.entries({
+    'Cannot reach db://app:plum/pear@77@store.example/main': 'Cannot reach db://app:[redacted]@store.example/main',
+    'redis://:plum@cache': 'redis://:[redacted]@cache',
+    'host=db PASSWORD=plum user=app': 'host=db PASSWORD=[redacted] user=app',
+    "password = 'plum pear' failed": 'password = [redacted] failed',
+    '{"password":"plum \\" pear","user":"app"}': '{"password":[redacted],"user":"app"}',
+    'authorization: Basic YXBwOnBsdW0=': 'authorization: Basic [redacted]',
+    'Basic validation failed at https://shop.example:8443/a': 'Basic validation failed at https://shop.example:8443/a',
+  })) {
+    it(`writes ${kept}`, async () => {
+      const [{ error }] = await logged({ error: new Error(text) });
+      expect(error.message).to.equal(kept);
+      expect(error.stack).not.to.include('plum');
+    });
+  }
+
+  it('keeps the message of an error whose name throws when it is read', async () => {
+    const error = Object.defineProperty(new Error('outer'), 'name', { get: () => expect.fail('inner') });
+    expect((await logged({ error }))[0].error).to.include({ message: 'outer' });
+  });
+
   it('takes anything that can be thrown, and keeps the line short', async () => {
     const circular = new Error('x'.repeat(2 ** 22));
     circular.cause = circular;
