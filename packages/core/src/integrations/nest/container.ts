@@ -12,6 +12,7 @@ export interface Wrapper {
 }
 
 interface Module {
+  metatype: Class;
   providers: Map<unknown, Wrapper>;
   controllers: Map<unknown, Wrapper>;
   injectables: Map<unknown, Wrapper>;
@@ -82,7 +83,9 @@ export const isSingleton = ({ wrapper }: Provider): boolean => wrapper.isDepende
 export const hasGlobalGuards = ({ config }: NestInternals): boolean =>
   config.getGlobalGuards().length + config.getGlobalRequestGuards().length > 0;
 
-/** Nest 7 keys its collections by name. */
+/** Nest 7 keys its collections by name, so no two classes of a module may share one. A module is its own provider. */
+export const keysByName = ({ module }: Provider): boolean => !module.providers.has(module.metatype);
+
 function wrapperIn(collection: Map<unknown, Wrapper>, type: Class): Wrapper {
   const wrapper = collection.get(type) ?? collection.get(type.name);
   if (!wrapper) throw new Error(`Nest did not register ${type.name}.`);

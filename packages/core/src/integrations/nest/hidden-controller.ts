@@ -4,6 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { Socket } from 'node:net';
 import type { HiddenRoute, Outcome } from '../../api/hidden-routes.js';
 import type { Class } from '../../api/json.js';
+import { keysByName, type Provider } from './container.js';
 
 const TICKET_HEADER = 'x-class2mcp-ticket';
 const [GUARDS, INTERCEPTORS, FILTERS] = ['__guards__', '__interceptors__', '__exceptionFilters__'];
@@ -98,8 +99,8 @@ function capturing(source: Observable, admitted: Admitted): Observable {
 
 let count = 0;
 
-/** `token` is what the provider is injected by. */
-export function hiddenController(type: Class, method: string, token: unknown, copied: ProviderMetadata): HiddenRoute {
+export function hiddenController(type: Class, method: string, provider: Provider, copied: ProviderMetadata): HiddenRoute {
+  const number = ++count;
   const tickets = new Map<unknown, Admitted>();
   const admittedBy = ({ headers, socket }: IncomingMessage): Admitted => {
     // Our requests come in memory, so one from a real socket is refused even if it has copied a ticket from a log.
@@ -114,13 +115,13 @@ export function hiddenController(type: Class, method: string, token: unknown, co
   };
 
   class Controller {
-    constructor(readonly provider: object) {}
+    constructor(readonly instance: object) {}
   }
   function handler(this: Controller, request: IncomingMessage): unknown {
-    return admittedBy(request).run(this.provider);
+    return admittedBy(request).run(this.instance);
   }
   // Guards and throttles may go by these names.
-  Object.defineProperty(Controller, 'name', { value: type.name });
+  Object.defineProperty(Controller, 'name', { value: keysByName(provider) ? `${type.name}_${number}` : type.name });
   Object.defineProperty(handler, 'name', { value: method });
   Object.defineProperty(Controller.prototype, method, { value: handler, configurable: true, writable: true });
 
@@ -130,9 +131,9 @@ export function hiddenController(type: Class, method: string, token: unknown, co
   };
   define(Controller, [
     ...onClass,
-    ['path', `class2mcp/provider/method/${++count}`],
+    ['path', `class2mcp/provider/method/${number}`],
     ['__controller__', true],
-    ['design:paramtypes', [token]],
+    ['design:paramtypes', [provider.token]],
     [GUARDS, [guard, onClass.get(GUARDS) ?? []].flat()],
     [INTERCEPTORS, [interceptor, onClass.get(INTERCEPTORS) ?? []].flat()],
     ['swagger/apiExcludeController', [true]],

@@ -34,7 +34,7 @@ function createProviders(app: NestInternals): Providers {
     const hasGuards = isGuarded || copied.isEnhanced || (isUnderEntry() && hasGlobalGuards(app));
     if (!hasGuards && (isSupplied || isSingleton(provider))) return undefined;
     if (app.isInitialized) throw new Error('the application had already been initialised, and takes no more routes');
-    const route = hiddenController(type, method, provider.token, copied);
+    const route = hiddenController(type, method, provider, copied);
     await addController(app, provider.module, route.controller, copied.enhancers);
     return route;
   }
