@@ -1,5 +1,6 @@
 // Runs the entry, and keeps track of what it has done so far.
 import type { Server } from 'node:http';
+import { noteEntry } from '../api/under-entry.js';
 import { WATCHERS } from '../integrations/watchers.js';
 import type { Candidate } from './choose-server.js';
 import { watchFailures } from './failures.js';
@@ -36,6 +37,7 @@ export function startEntryProcess(
   run: () => unknown,
   { file, opensPorts, onServer }: EntryProcessOptions,
 ): EntryProcess {
+  noteEntry();
   const candidates: Candidate[] = [];
   const paused: object[] = [];
   let wake = (): void => {};

@@ -1,6 +1,7 @@
 import { cannotConstruct } from '../../api/construction.js';
 import type { Awaitable, Class } from '../../api/json.js';
 import { hasFunctions, metadataOf } from '../../api/reflection.js';
+import { isUnderEntry } from '../../api/under-entry.js';
 
 export interface Container {
   isBound(id: unknown): boolean;
@@ -12,6 +13,8 @@ export interface Container {
 
 /** What `@injectable` and `@inject` leave on a class, in inversify 6 and in later ones. */
 const MARKS = ['inversify:paramtypes', 'inversify:tagged_props', '@inversifyjs/core/classMetadataReflectKey'];
+/** All that a later inversify leaves on a class with nothing to inject. */
+const INJECTABLE = '@inversifyjs/core/classIsInjectableFlagReflectKey';
 
 export const isContainer = (value: unknown): value is Container =>
   hasFunctions(value, 'bind', 'isBound', 'getAsync', 'getAllAsync', 'snapshot');
@@ -35,8 +38,14 @@ export function providerOf(containers: Container[], type: Class): (() => Awaitab
     if (id !== undefined) return () => container.getAllAsync(id).then(own);
   }
   const injected = metadataOf<{ properties?: Map<unknown, unknown> }>(MARKS[2], type)?.properties?.size;
+  // An entry does not show its container, which may well hold an instance already.
+  const mayBeMade =
+    isUnderEntry() && containers.length === 0 && [...MARKS, INJECTABLE].some((key) => metadataOf(key, type));
   const needsContainer =
-    injected || metadataOf(MARKS[1], type) || (type.length > 0 && MARKS.some((key) => metadataOf(key, type)));
+    mayBeMade ||
+    injected ||
+    metadataOf(MARKS[1], type) ||
+    (type.length > 0 && MARKS.some((key) => metadataOf(key, type)));
   if (!needsContainer) return undefined;
   throw containers.length > 0
     ? cannotConstruct("It is not found in inversify's container.", 'Bind it with container.bind(Class).toSelf()')

@@ -3,9 +3,9 @@ import { ProjectError } from '../../api/errors/problem.js';
 import type { DirectMethod, HiddenRoute } from '../../api/hidden-routes.js';
 import type { InternalRuntime } from '../../api/internal-runtime.js';
 import type { Class } from '../../api/json.js';
+import { isUnderEntry } from '../../api/under-entry.js';
 import { addController, createProviderFinder, hasGlobalGuards, isSingleton, type NestInternals } from './container.js';
 import { hiddenController, providerMetadata } from './hidden-controller.js';
-import { isUnderEntry } from './watch.js';
 
 interface Providers {
   instanceOf(type: Class): (() => object) | undefined;

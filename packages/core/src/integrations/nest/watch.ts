@@ -7,11 +7,6 @@ interface Application {
   getHttpAdapter(): { getInstance(): unknown };
 }
 
-let hasWatched = false;
-
-/** Whether this process runs an entry, whose providers must then never be made a second time. */
-export const isUnderEntry = (): boolean => hasWatched;
-
 const isApplication = (target: object): target is Application =>
   !types.isProxy(target) && ['getHttpAdapter', 'getHttpServer', 'init'].every((name) => name in target);
 
@@ -20,7 +15,6 @@ const isApplication = (target: object): target is Application =>
  * miss the copy inside a bundle, and would load it before the entry has set up its tracing.
  */
 export const watchNest: ApplicationWatcher = (beforeStart) => {
-  hasWatched = true;
   const apps = new Set<Application>();
   const note = (app: Application): void => {
     apps.add(app);
