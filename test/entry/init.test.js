@@ -20,7 +20,7 @@ import { AuthController, NotesController } from './controllers';
 void NestFactory.create(AppModule).then((app) => app.setGlobalPrefix('api').listen(0, '127.0.0.1'));`,
     'src/controllers.ts': `import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
 @Controller('auth') export class AuthController {
-  @Post('sign-in') enter() {}
+  @Post('sign-in') enter(@Body() body: { password: string; username: string }) {}
   @Get('google/callback') back() {}
   @Get('me') me() {}
 }
@@ -63,7 +63,7 @@ void NestFactory.create(AppModule).then((app) => app.setGlobalPrefix('api').list
 
   it('shows options in comments that work once they are uncommented', async () => {
     const text = read(app, 'class2mcp.config.mjs');
-    expect(text).to.include("app.post('/auth/sign-in'");
+    expect(text).to.include("app.post('/auth/sign-in'").and.include("fields: ['username', 'password']");
     app.write({ 'all.mjs': text.replaceAll(/\/\/ (?=import |results:|confirmFallback:|auth:| {2}|}\),)/g, '') });
     const { default: config } = await import(join(app.dir, 'all.mjs'));
     expect(config).to.include.keys('results', 'confirmFallback', 'auth');

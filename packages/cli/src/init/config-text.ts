@@ -53,15 +53,17 @@ function serviceSection({ unserved }: Review, chosen: string[]): string[] {
   ]);
 }
 
-function loginSection({ signInPath = '/auth/login' }: Review): string[] {
+function loginSection({ signIn }: Review): string[] {
+  const { path = '/auth/login', fields = ['email', 'password'] } = signIn ?? {};
   return commented([
-    "Over HTTP, lets each person sign in with the application's own account. Install @class2mcp/login, and",
-    "write the route's whole path, with any prefix, and the name that it gives its token.",
+    `Lets each person sign in with the application's own account, under "class2mcp serve --port 3001". Install`,
+    "@class2mcp/login, and write the route's whole path, with any prefix, and the name that it gives its token.",
     'auth: login({',
     `  url: 'http://127.0.0.1:3001/mcp',`,
+    `  fields: ${list(fields)},`,
     '  async signIn(fields, app) {',
-    `    const { body } = await app.post(${literal(signInPath)}, fields);`,
-    '    return { subject: fields.email, headers: { authorization: `Bearer ${body.accessToken}` } };',
+    `    const { body } = await app.post(${literal(path)}, fields);`,
+    `    return { subject: fields.${fields[0]}, headers: { authorization: \`Bearer \${body.accessToken}\` } };`,
     '  },',
     '}),',
   ]);

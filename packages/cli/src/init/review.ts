@@ -17,8 +17,8 @@ export interface Review {
   excluded: string[];
   /** The question for each DELETE, by `Class.method`. */
   confirms: Map<string, string>;
-  /** The path of the route that seems to sign a person in. */
-  signInPath: string | undefined;
+  /** The route that seems to sign a person in, and its arguments if they are an account's name and a password. */
+  signIn: { path: string; fields: string[] | undefined } | undefined;
   /** How many entries the config will serve. */
   served: number;
   /** The classes that have methods, none of which is a tool. */
@@ -47,6 +47,12 @@ function questionFor(path: string, names: string[]): string {
   return `Delete ${shown}?`;
 }
 
+function signInFields(names: string[]): string[] | undefined {
+  const password = names.find((name) => /^pass(?:word|wd)$/i.test(name));
+  const account = names.find((name) => /^(?:e_?mail|user_?name|user|login|phone)$/i.test(name));
+  return account && password ? [account, password] : undefined;
+}
+
 export async function reviewProject({ root, scan, framework, entry }: Survey): Promise<Review> {
   const { catalog, explain, options } = await load(
     { paths: [join(root, scan)], flags: {} },
@@ -56,26 +62,32 @@ export async function reviewProject({ root, scan, framework, entry }: Survey): P
   );
   const registry = createRegistry(catalog!, options);
   const [excluded, confirms] = [new Set<string>(), new Map<string, string>()];
+  let signIn: Review['signIn'];
   for (const { entry, explained, findings } of lintEntries(catalog!, registry, explain)) {
     if (entry.kind !== 'tool' || !entry.route) continue;
     const tool = registry.tools.get(entry.name)!;
+    const { verb, path } = entry.route;
+    const names = Object.keys(tool.definition('modern').inputSchema.properties ?? {});
+    if (verb === 'POST' && !signIn?.fields && SIGN_IN.test(wordsOf(entry.label, path))) {
+      const fields = signInFields(names);
+      if (fields || !signIn) signIn = { path, fields };
+    }
     // A route that somebody marked stays.
     if (explained?.swept && (handlesCredentials(entry) || findings.some(({ code }) => code === 'credential-route'))) {
       excluded.add(entry.label);
-    } else if (entry.route.verb === 'DELETE' && tool.confirm === undefined) {
-      const names = Object.keys(tool.definition('modern').inputSchema.properties ?? {});
+    } else if (verb === 'DELETE' && tool.confirm === undefined) {
       // Two controllers of one name share a key, and perhaps no argument.
-      confirms.set(entry.label, confirms.has(entry.label) ? 'Delete this?' : questionFor(entry.route.path, names));
+      confirms.set(entry.label, confirms.has(entry.label) ? 'Delete this?' : questionFor(path, names));
     }
   }
-  const { entries, routes } = catalog!.data;
+  const { entries } = catalog!.data;
   const classOf = (label: string): string => label.split('.')[0]!;
   const servedClasses = new Set(entries.map(({ label }) => classOf(label)));
   const skipped = explain!().skipped.filter(({ reason }) => reason.includes('no sweep'));
   return {
     excluded: [...excluded],
     confirms,
-    signInPath: routes.find(({ verb, label, path }) => verb === 'POST' && SIGN_IN.test(wordsOf(label, path)))?.path,
+    signIn,
     served: entries.filter(({ label }) => !excluded.has(label)).length,
     unserved: [...new Set(skipped.map(({ method }) => classOf(method)))].filter((name) => !servedClasses.has(name)),
   };
