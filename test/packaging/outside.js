@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
@@ -14,6 +14,19 @@ export function outside(files = {}) {
   onCleanup(() => rmSync(made.dir, { recursive: true, force: true }));
   made.write(files);
   return made;
+}
+
+/** A repository of the working tree as it is now, less what git ignores. */
+export async function freshClone() {
+  const [checkout, clone] = [projectAt(root), outside()];
+  const listed = await checkout.succeed(checkout.exec('git', ['ls-files', '-z', '-co', '--exclude-standard']));
+  const files = listed.split('\0').filter((file) => file && existsSync(join(root, file)));
+  for (const file of files) cpSync(join(root, file), join(clone.dir, file));
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Test']]) {
+    await clone.succeed(clone.exec('git', args));
+  }
+  return clone;
 }
 
 /** Packs every package, and gives the path of each tarball by the package's name. */

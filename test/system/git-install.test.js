@@ -1,25 +1,9 @@
 import { spawn } from 'node:child_process';
-import { cpSync, existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
-import { expectWorking, greeter, outside, QUIET } from '../packaging/outside.js';
+import { expectWorking, freshClone, greeter, outside, QUIET } from '../packaging/outside.js';
 import { connectHttp } from '../support/clients.js';
 import { onCleanup, until } from '../support/lifetime.js';
-import { projectAt, root } from '../support/project.js';
-
-/** A repository of the working tree as it is now, less what git ignores. */
-async function freshClone() {
-  const [checkout, clone] = [projectAt(root), outside()];
-  const listed = await checkout.succeed(checkout.exec('git', ['ls-files', '-z', '-co', '--exclude-standard']));
-  const files = listed.split('\0').filter((file) => file && existsSync(join(root, file)));
-  for (const file of files) cpSync(join(root, file), join(clone.dir, file));
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Test']]) {
-    await clone.succeed(clone.exec('git', args));
-  }
-  return clone;
-}
 
 describe('a fresh clone', function () {
   this.timeout(900_000);
