@@ -132,7 +132,7 @@ await createMcpApp({ ${services} catalog: () => import('./catalog.js'), routes: 
         logLevel: 'error',
         define: { __dirname: 'import.meta.dirname' },
         banner: {
-          js: `import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);`,
+          js: `import { createRequire as r } from 'node:module'; const require = r(import.meta.url);`,
         },
       });
       await expectServed(await elsewhere.listen('mcp.mjs'));

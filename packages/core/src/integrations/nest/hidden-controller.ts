@@ -99,7 +99,12 @@ function capturing(source: Observable, admitted: Admitted): Observable {
 
 let count = 0;
 
-export function hiddenController(type: Class, method: string, provider: Provider, copied: ProviderMetadata): HiddenRoute {
+export function hiddenController(
+  type: Class,
+  method: string,
+  provider: Provider,
+  copied: ProviderMetadata,
+): HiddenRoute {
   const number = ++count;
   const tickets = new Map<unknown, Admitted>();
   const admittedBy = ({ headers, socket }: IncomingMessage): Admitted => {
