@@ -61,7 +61,7 @@ describe('a built catalog', () => {
       platform: 'node',
       format: 'esm',
       metafile: true,
-      banner: { js: `import { createRequire as __r } from 'node:module'; const require = __r(import.meta.url);` },
+      banner: { js: `import { createRequire as r } from 'node:module'; const require = r(import.meta.url);` },
     });
     expect(Object.keys(metafile.inputs).filter((path) => /\/typescript\/|parsers-/.test(path))).to.deep.equal([]);
     const { client, tools, call } = await projectAt(alone).stdio(['server.mjs']);
