@@ -136,8 +136,13 @@ export class Tape<Root extends object> {
     });
   }
 
-  #askOnce(number: number, key: string): () => unknown {
-    let known: { answer: unknown } | undefined;
-    return () => (known ??= { answer: this.#ask(number, key) }).answer;
+  /** A member's arguments must be JSON. */
+  #askOnce(number: number, key: string): (...given: unknown[]) => unknown {
+    let known: Map<string, unknown> | undefined;
+    return (...given) => {
+      const args = given.length > 0 ? JSON.stringify(given) : '';
+      if (!known?.has(args)) (known ??= new Map()).set(args, this.#ask(number, key, args));
+      return known!.get(args);
+    };
   }
 }
