@@ -30,7 +30,7 @@ export interface LoadOptions {
   optionsOnly?: boolean;
   /** A project with nothing to serve is no error. */
   mayBeEmpty?: boolean;
-  /** Gives a route's entry its declared result. Not for serving, since interceptors reshape responses. */
+  /** Gives a route's entry its declared result. It is never published, since interceptors reshape responses. */
   routeResults?: boolean;
   /** Writes the catalog as the text of a module at this absolute path. */
   moduleAt?: string;
@@ -149,7 +149,8 @@ export async function loadProject(code: McpAppOptions, how: LoadOptions = {}): P
       chains,
       filters: createFilters(options),
       source,
-      routeResults: how.routeResults,
+      // A route's declared type also tells whether it has a list to pick fields from.
+      routeResults: how.routeResults ?? options.results?.fields,
       problems: [],
       warnings: [],
       skipped: [],
