@@ -16,7 +16,8 @@ function onRejection(error: unknown): void {
 function onException(error: unknown): void {
   const call = currentCall.getStore();
   logFailure({ ...call, event: call ? 'stray-error' : 'uncaught-exception', error });
-  if (call || isExiting) return;
+  // An application with a handler of its own has decided what such an error means.
+  if (call || isExiting || process.listenerCount('uncaughtException') > 1) return;
   // Nothing says what state the rest of the process is in, so it ends, as it would have without us.
   isExiting = true;
   process.exitCode = 1;
@@ -25,11 +26,14 @@ function onException(error: unknown): void {
 
 /**
  * Logs an unhandled rejection, or an uncaught exception of a call, and goes on. After any other uncaught exception it
- * awaits `close`, and exits with status 1. Returns the function that undoes it.
+ * awaits `close`, and exits with status 1, unless the application has its own handler. Returns the function that
+ * undoes it.
  */
 export function outliveStrayErrors(close: () => Promise<void>): () => void {
   const closer = { close };
-  if (closers.size === 0) process.on('unhandledRejection', onRejection).on('uncaughtException', onException);
+  // Ours goes first, while a handler that was added with `once` is still counted.
+  if (closers.size === 0)
+    process.on('unhandledRejection', onRejection).prependListener('uncaughtException', onException);
   closers.add(closer);
   return () => {
     if (!closers.delete(closer) || closers.size > 0 || isExiting) return;
