@@ -91,6 +91,12 @@ export const ROWS = [
     targets: [],
   },
   {
+    ...besidePlain({ work: plainOrders, options: { strayErrors: 'log' } }),
+    id: 'stray-errors',
+    title: 'A call over HTTP with `strayErrors`, as under `class2mcp serve`',
+    targets: [],
+  },
+  {
     ...overHttp,
     id: 'route',
     title: 'A call through a Nest route, and the same request over REST',

@@ -27,12 +27,13 @@ async function warmUp(entrant, row, milliseconds) {
 
 const projectOf = (tools, { extras, controller }) => builtProject({ tools, extras, controller });
 
-async function enter({ label, server, tools, work: own, signsIn }, row, effort) {
+async function enter({ label, server, tools, work: own, signsIn, options: more }, row, effort) {
   const { transport, version } = row;
   const work = own ?? row.work;
   const profile = effort.profile && server.startsWith(OURS) && `${row.id}-${label.replaceAll(/\W+/g, '-')}`;
   const { auth, token } = signsIn ? await startIssuer() : {};
-  const contestant = await startContestant(server, projectOf(tools, row), { transport, profile, options: { auth } });
+  const options = { ...more, auth };
+  const contestant = await startContestant(server, projectOf(tools, row), { transport, profile, options });
   const client = await connectTo(contestant, version, server === 'floor' ? { handshake: false } : { token });
   if (server !== 'floor') await checkRefusals(client, work);
   const entrant = { label, tools, work, contestant, client, done: 0 };
