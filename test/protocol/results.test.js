@@ -68,6 +68,7 @@ describe('a project with results and tasks', () => {
         expect(await rowsOf('report', { size: 400, fields: ['rows.id'] })).to.deep.equal(
           upTo(400).map((id) => ({ id })),
         );
+        expect(tools.first.inputSchema.properties).to.deep.equal({});
         expect(tools.report).not.to.have.property('outputSchema');
       });
 
