@@ -12,6 +12,7 @@ function show(value: any): string {
   if (value instanceof Date) return 'Date(' + value.toISOString() + ')';
   if (value instanceof URL) return 'URL(' + value.href + ')';
   if (value instanceof Uint8Array) return value.constructor.name + '(' + [...value] + ')';
+  if (value instanceof File) return 'File(' + value.name + ',' + value.size + ')';
   if (Array.isArray(value)) return '[' + value.map(show) + ']';
   if (value instanceof Set) return 'Set' + show([...value]);
   if (value instanceof Map) return 'Map' + show(Object.fromEntries(value));

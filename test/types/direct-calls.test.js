@@ -46,6 +46,10 @@ argumentCases('direct calls', DECLARATIONS, {
       [{ due: DAY, link: 'ftp://example.com/' }, /link: must be a/],
     ],
   },
+  'keep a lone file under the name of its parameter': {
+    parameters: 'file: File',
+    takes: [[{ file: { name: 'a.txt', text: 'a' } }, 'File(a.txt,1)']],
+  },
   'take the null that @IsIn lists': {
     parameters: 'value: Tier',
     takes: [[{ tier: null }, 'Tier{tier:null}']],

@@ -79,8 +79,6 @@ export interface RestatingParser extends Parser {
    * it gives are the application's own, in its REST requests too.
    */
   restates?: 'validation' | 'conversion' | 'documentation';
-  /** Whether a validator's rules refuse, or may refuse, a property's absence. No answer for one without rules. */
-  demands?(property: ParameterInfo): boolean | undefined;
 }
 
 /** What the built-in parsers are also told of a property. */

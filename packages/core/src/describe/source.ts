@@ -45,6 +45,8 @@ export interface SourceObject {
   opaque?: true;
   /** The platform's `File` or `Blob`. */
   file?: true;
+  /** The list that its class extends. It is taken as that, unless the class stands for a schema. */
+  base?: SourceType;
   /** The names of its class's static members, inherited ones too. */
   staticNames?(): string[];
   /** It was read from a schema, and not from the source. */

@@ -1,6 +1,7 @@
 import type { JsonSchema, ParameterInfo } from '@class2mcp/core';
 import {
   fillsItself,
+  type InputHooks,
   isCondition,
   type PropertyInfo,
   readClassRules,
@@ -40,7 +41,7 @@ function isFilled({ owner, name, optional }: PropertyInfo): boolean {
 }
 
 /** Publishes the rules that always hold and that JSON Schema can state. Enforcing them is not a parser's work. */
-const parser: RestatingParser = {
+const parser: RestatingParser & InputHooks = {
   restates: 'validation',
   parseParameter(parameter: PropertyInfo) {
     const rules = rulesFor(parameter);

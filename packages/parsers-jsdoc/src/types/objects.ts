@@ -111,6 +111,13 @@ export function emptyObject(
   return object;
 }
 
+/** A subclass of a list is read as that list, unless it has a static `schema`, which it may stand for. */
+export function* withClass(walk: Walk, base: SourceType, symbol: CheckerSymbol | undefined): Task<SourceType> {
+  const isClass = symbol && symbol.flags & SymbolFlags.Class;
+  if (!isClass || !(yield* staticNamesOf(walk, symbol)).includes('schema')) return base;
+  return Object.assign(emptyObject(walk, symbol, undefined), { base, json: base });
+}
+
 export function readObject(walk: Walk, source: ObjectType, trail: Trail | undefined): SourceObject {
   const { symbol, alias, properties } = source;
   const object = emptyObject(walk, symbol, alias);

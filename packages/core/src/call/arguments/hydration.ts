@@ -1,7 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import type { Class } from '../../api/json.js';
 import { Memo } from '../../schema/checker.js';
-import type { Issue, Path } from '../../schema/issues.js';
+import type { SchemaCheck } from '../../schema/json-schema.js';
 import { PatternBudget } from '../../schema/patterns.js';
 import { InvalidArguments } from '../registry.js';
 
@@ -11,10 +11,17 @@ const FREE_BYTES = 2 ** 20;
 /** The part of the heap that one call's instances, dates and sets may take. */
 const HEAP_SHARE = 1 / 8;
 
+/** A property whose keywords have waited for its transform. They hold if either value passes them. */
+export interface Deferred {
+  name: string;
+  keywords: SchemaCheck;
+  given: unknown;
+  filled: unknown;
+}
+
 /** The state of one call's hydration. */
 export class Hydration extends Memo {
-  /** For each instance, the keywords that a value broke both before and after its transform, given where it is. */
-  late: Map<object, ((path: Path) => Issue[])[]> | undefined;
+  deferred: Map<object, Deferred[]> | undefined;
   /** For each instance, the JSON of the properties whose rules are about that, and not about what was made of it. */
   texts: Map<object, Record<string, unknown>> | undefined;
   /** What the schema of each class that stands for one has made of each value. */

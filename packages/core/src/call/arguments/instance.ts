@@ -2,14 +2,13 @@ import type { PropertyRules, PropertyType } from '../../api/dto-library.js';
 import type { Class } from '../../api/json.js';
 import type { ObjectShape, Shape, TypeTable } from '../../catalog/shape.js';
 import type { Checker } from '../../schema/checker.js';
-import { formatPath, type Issue, MAX_ISSUES, type Path } from '../../schema/issues.js';
+import { formatPath } from '../../schema/issues.js';
 import { isLeaf, leafType } from '../../schema/leaves.js';
-import { limitPatterns } from '../../schema/patterns.js';
 import { type AnyShape, membersOf } from '../../schema/type-graph.js';
 import { ownValue } from '../../schema/union-member.js';
 import { type ClassFacts, put } from '../class-facts.js';
 import { InvalidArguments } from '../registry.js';
-import type { Hydration } from './hydration.js';
+import type { Deferred, Hydration } from './hydration.js';
 import { transformJson } from './text-transform.js';
 
 /** Makes the real thing from JSON. What a `@Transform` has already made, it leaves alone. */
@@ -137,7 +136,7 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
     const value = json as Plain;
     const made: Plain = {};
     let texts: Plain | undefined;
-    let late: ((path: Path) => Issue[])[] | undefined;
+    let waiting: Deferred[] | undefined;
     for (const { name, key, always, deferred, prepare, fill } of fields) {
       const given = ownValue(value, name);
       if (given === undefined && !always) continue;
@@ -145,9 +144,9 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
       const filled = fill(text, value, state);
       if (prepare && filled !== text) put((texts ??= {}), key, text);
       if (filled !== undefined || given !== undefined) put(made, key, filled);
-      if (!deferred || given === undefined || filled === undefined) continue;
-      if (!limitPatterns(() => deferred.test(given) || deferred.test(filled), state.patterns)) {
-        (late ??= []).push((path) => deferred.issues(given, [...path, name]));
+      if (deferred && given !== undefined && filled !== undefined) {
+        state.spend(100);
+        (waiting ??= []).push({ name, keywords: deferred, given, filled });
       }
     }
     if (plainRest) fillRest(value, made, state);
@@ -161,7 +160,7 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
       if (readOnly.has(key) || (construct.includes(key) && instance[key] !== undefined)) continue;
       instance[key] = made[key];
     }
-    if (late && (state.late ??= new Map()).size <= MAX_ISSUES) state.late.set(instance, late);
+    if (waiting) (state.deferred ??= new Map()).set(instance, waiting);
     if (texts) (state.texts ??= new Map()).set(instance, texts);
     return instance;
   };

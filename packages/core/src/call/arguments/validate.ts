@@ -73,6 +73,20 @@ function validatorsOf(classFacts: ClassFacts): Validator[] {
   return [(type) => classFacts.checksOf(type), ...ofPlugins];
 }
 
+/** For each instance, the keywords that a value broke both before and after its transform. */
+function brokenKeywords({ deferred, patterns }: Hydration): Map<object, Issue[]> {
+  return limitPatterns(() => {
+    const broken = new Map<object, Issue[]>();
+    for (const [instance, properties] of deferred ?? []) {
+      const issues = properties.flatMap(({ name, keywords, given, filled }) =>
+        keywords.test(given) || keywords.test(filled) ? [] : keywords.issues(given, [name]),
+      );
+      if (issues.length > 0 && broken.set(instance, issues).size > MAX_ISSUES) break;
+    }
+    return broken;
+  }, patterns);
+}
+
 export function createValidation(classFacts: ClassFacts): Validation {
   const keysOf = planKeys(classFacts);
   const validators = validatorsOf(classFacts);
@@ -100,23 +114,25 @@ export function createValidation(classFacts: ClassFacts): Validation {
     }, state.patterns);
 
   /** Only a call that is refused needs paths, so they are found by a second walk. */
-  const report = (failures: Map<object, Issue[]>[], roots: Root[], { late }: Hydration): Issue[] => {
-    const [issues, broken]: Issue[][] = [[], []];
+  const report = (failures: Map<object, Issue[]>[], late: Map<object, Issue[]>, roots: Root[]): Issue[] => {
+    const issues: Issue[] = [];
+    const broken: Issue[] = [];
     forEachInstance(roots, keysOf, (instance, type, at) => {
       const onWire = ([key, ...below]: Path): Path =>
         key === undefined ? [] : [keysOf(type).names.get(key as string) ?? key, ...below];
       for (const { path, message } of failures.flatMap((failed) => failed.get(instance) ?? [])) {
-        issues!.push({ path: [...at, ...onWire(path)], message: shorten(String(message), 500) });
+        issues.push({ path: [...at, ...onWire(path)], message: shorten(String(message), 500) });
       }
-      if (broken!.length <= MAX_ISSUES) broken!.push(...(late?.get(instance)?.flatMap((find) => find([...at])) ?? []));
+      for (const { path, message } of late.get(instance) ?? []) broken.push({ path: [...at, ...path], message });
     });
-    const named = new Set(issues!.map(({ path }) => formatPath(path)));
-    const all = [...issues!, ...broken!.filter(({ path }) => !named.has(formatPath(path)))];
+    const named = new Set(issues.map(({ path }) => formatPath(path)));
+    const all = [...issues, ...broken.filter(({ path }) => !named.has(formatPath(path)))];
     // An instance that has left the arguments, as a constructor may have it do, has no path.
-    return all.length > 0 ? all : [...failures.flatMap((failed) => [...failed.values()].flat()), ...lateIssues(late)];
+    return all.length > 0 ? all : [...failures, late].flatMap((failed) => [...failed.values()].flat());
   };
 
   const run = async (jobs: object[][], roots: Root[], state: Hydration): Promise<Issue[]> => {
+    const late = brokenKeywords(state);
     const failures: Map<object, Issue[]>[] = [];
     for (const [index, validator] of validators.entries()) {
       tryPatterns(validator, jobs[index]!, state);
@@ -124,13 +140,11 @@ export function createValidation(classFacts: ClassFacts): Validation {
         validator(classOfValue(instance)!)!.validate(instance, state.texts?.get(instance));
       failures.push(await checkEach(jobs[index]!, check));
     }
-    return state.late || failures.some(({ size }) => size > 0) ? report(failures, roots, state) : [];
+    return [...failures, late].some(({ size }) => size > 0) ? report(failures, late, roots) : [];
   };
 
   return (roots, state) => {
     const jobs = validators.map((validator) => instancesFor(validator, roots));
-    return state.late || jobs.some(({ length }) => length > 0) ? run(jobs, roots, state) : undefined;
+    return state.deferred || jobs.some(({ length }) => length > 0) ? run(jobs, roots, state) : undefined;
   };
 }
-
-const lateIssues = (late: Hydration['late']): Issue[] => [...(late?.values() ?? [])].flat().flatMap((find) => find([]));

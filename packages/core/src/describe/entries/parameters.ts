@@ -1,5 +1,6 @@
 import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { ToolEntry } from '../../catalog/catalog.js';
+import { isFileShape } from '../../catalog/file-argument.js';
 import type { Parameter } from '../../catalog/parameter.js';
 import { dereference, type Field, mustBeGiven, type ObjectShape, type Shape } from '../../catalog/shape.js';
 import type { SourceType } from '../source.js';
@@ -77,7 +78,8 @@ function bind(parameter: ReadParameter, field: Field, isAlone: boolean, shapes: 
   const { source, named } = parameter;
   const object = dereference(field.shape, shapes.types);
   if (source.rest) return { from: 'argument', field, rest: true };
-  if (object.kind !== 'object' || field.shape.kind !== 'ref' || named) return { from: 'argument', field };
+  if (object.kind !== 'object' || field.shape.kind !== 'ref' || named || isFileShape(object))
+    return { from: 'argument', field };
   const isOpen = field.required || !object.fields.some(mustBeGiven);
   const isFlat = source.destructured || (isAlone && isOpen && (object.fields.length > 0 || !object.rest));
   if (!isFlat) return { from: 'argument', field };

@@ -91,9 +91,7 @@ export function resolveField(
   const key = value.source.name;
   const name = winner<string>({ fields }, 'name')!;
   const description = winner<string>({ fields }, 'description');
-  const restName = value.answers.all.find(
-    ({ plugin, said }) => (restates(plugin) || plugin.id === 'openapi') && said.has('name'),
-  );
+  const restName = value.answers.all.find(({ plugin, said }) => restates(plugin) && said.has('name'));
   const [first, ...others] = fields.get('required')!;
   const demanded = first!.value === true && isValidator(first!) && others[0]!.value === false;
   const sentAs = (restName?.said.get('name') as string | undefined) ?? key;

@@ -106,12 +106,12 @@ export class Obstacles {
 
   #inObject(object: SourceObject, finding: Finding): Obstacle | undefined {
     const { values, unreached, standIn } = this.#readings(object, this.#direction);
-    if (standIn) return this.#inType(standIn.type, finding);
-    if (object.file) return this.#inLeaf({ kind: 'unsupported', what: `a ${object.name}` }, finding);
     if (finding === 'unreached' && unreached) {
       const what = `the class ${unreached}, which has rules but is not exported, so they could not be applied`;
       return { code: 'unreachable-class', path: '', what, location: object.class?.location };
     }
+    if (standIn) return this.#inType(standIn.type, finding);
+    if (object.file) return this.#inLeaf({ kind: 'unsupported', what: `a ${object.name}` }, finding);
     if (finding === 'blocked' && object.opaque && this.#direction === 'input') {
       return { code: 'unsupported-type', path: '', what: `an instance of another package's class ${object.name}` };
     }

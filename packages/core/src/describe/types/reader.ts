@@ -129,8 +129,9 @@ export class TypeReader {
     const schema = result.reached && this.#schemas.of(result.reached.target);
     result.standIn = object.file ? { type: FILE_TYPE } : schema && typeOfSchema(schema, object.name!);
     result.isParsed = schema && !object.requested;
+    if (object.class && !result.reached && this.#schemas.mayHaveOne(object)) result.unreached = object.class.name;
+    if (object.base) result.standIn ??= { type: object.base };
     if (result.standIn) result.standIn.type = withArgPaths(result.standIn.type, object.argPaths ?? []);
-    else if (object.class && !result.reached && this.#schemas.mayHaveOne(object)) result.unreached = object.class.name;
   }
 
   #readProperty(object: SourceObject, property: SourceProperty, direction: Direction): ValueReading {
