@@ -2,13 +2,17 @@ import { AsyncResource } from 'node:async_hooks';
 import { Agent, type ClientRequestArgs, createServer, type RequestListener, type Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { Duplex } from 'node:stream';
+import { onBehalfOf } from '../../serve/dispatch/stray-errors.js';
 
 const IDLE_MS = 5000;
 
 /** A request from a socket inherits no `AsyncLocalStorage` store. Ours must not inherit that of an MCP request either. */
 const outside = new AsyncResource('class2mcp.routes');
-const detached = (work: () => void): void =>
-  outside.runInAsyncScope(() => new AsyncResource('class2mcp.request').runInAsyncScope(work));
+
+/** A stray error in it still counts as a call's, and so does not end the process. */
+const newScope = (): AsyncResource =>
+  outside.runInAsyncScope(() => onBehalfOf({}, () => new AsyncResource('class2mcp.request')));
+const detached = (work: () => void): void => newScope().runInAsyncScope(work);
 
 /**
  * Node runs all the requests of one connection in one async context, and our connections serve caller after caller. So
@@ -16,7 +20,7 @@ const detached = (work: () => void): void =>
  */
 function isolated(listener: RequestListener): RequestListener {
   return (request, response) => {
-    const scope = outside.runInAsyncScope(() => new AsyncResource('class2mcp.request'));
+    const scope = newScope();
     const push = request.push.bind(request);
     request.push = (...chunk) => scope.runInAsyncScope(push, undefined, ...chunk);
     scope.runInAsyncScope(listener, undefined, request, response);
