@@ -1,19 +1,47 @@
 import { spawn } from 'node:child_process';
-import { pathToFileURL } from 'node:url';
+import { readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect } from 'chai';
-import { expectWorking, freshClone, greeter, outside, QUIET } from '../packaging/outside.js';
-import { connectHttp } from '../support/clients.js';
+import { expectWorking, freshClone, greeter, outside } from '../packaging/outside.js';
+import { connectHttp, connectStdio } from '../support/clients.js';
 import { onCleanup, until } from '../support/lifetime.js';
+import { tutorial } from './tutorial.js';
 
 describe('a fresh clone', function () {
   this.timeout(900_000);
   let clone;
   before(async () => (clone = await freshClone()));
 
-  it('installs from its git URL', async () => {
-    const app = outside(greeter());
-    await app.succeed(app.exec('npm', ['install', ...QUIET, `git+${pathToFileURL(clone.dir).href}`]));
-    await expectWorking(app);
+  describe('in the tutorial for a service, followed as it is written', function () {
+    this.bail(true);
+    let app, steps;
+    before(() => (steps = tutorial('service', { dir: (app = outside()).dir, clone })));
+
+    it('installs from its git URL', () => steps.runs());
+    it('lists the tools', () => {
+      app.write({ 'src/notes.ts': steps.next('ts') });
+      return steps.runs();
+    });
+    it('calls one', () => steps.runs());
+    it("holds the DTO's rule", () => steps.runs(1));
+
+    it('serves a client from the entry that init wrote', async () => {
+      await steps.runs();
+      const [entry] = Object.values(JSON.parse(readFileSync(join(app.dir, '.cursor/mcp.json'), 'utf8')).mcpServers);
+      const { call } = await connectStdio({ ...entry, cwd: tmpdir() });
+      await call('note_add', { text: 'Buy oat milk' });
+      expect((await call('note_find', { word: 'milk' })).structuredContent).to.deep.equal(
+        JSON.parse(steps.next('json')),
+      );
+      expect(steps.blocks).to.deep.equal([]);
+    });
+
+    it('works as a library too', async () => {
+      rmSync(join(app.dir, 'src/notes.ts'));
+      app.write(greeter());
+      await expectWorking(app);
+    });
   });
 
   it('serves the main example on npm start', async () => {
