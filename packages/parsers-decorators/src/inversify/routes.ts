@@ -28,11 +28,12 @@ function recorded<T>(key: string, owner: Class): T[] {
   );
 }
 
-function inputsOf(owner: Class, method: string): InternalRouteInput[] {
+function inputsOf(owner: Class, method: string, arity: number): InternalRouteInput[] {
   const lists = Object.assign({}, ...recorded<object>('controller-parameter', owner)) as Record<string, Parameter[]>;
   // A method with no decorated parameter gets the request first.
   const parameters = Object.hasOwn(lists, method) ? lists[method]! : [{ index: 0, type: REQUEST }];
   return parameters
+    .filter(({ index }) => index < arity)
     .toSorted((a, b) => a.index - b.index)
     .flatMap(({ index, type, parameterName }): InternalRouteInput[] => {
       if (type === REQUEST) return [...requestInputs(owner, method, index), ...requestFiles(owner, method, index)];
@@ -52,7 +53,7 @@ const inversify: FrameworkReader = {
         method: key,
         verb,
         path: joinPaths(controller?.path, path),
-        inputs: () => inputsOf(owner, key),
+        inputs: ({ length }) => inputsOf(owner, key, length),
       }));
   },
 };

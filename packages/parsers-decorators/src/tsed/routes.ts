@@ -25,7 +25,14 @@ interface Parameter {
   isClass: boolean;
   isArray: boolean;
   type: unknown;
+  /** Earlier versions keep its groups here, and later ones on its schema. */
   parameter: { groups?: string[] };
+  schema: { getGroups?(): string[] | undefined };
+}
+
+/** Its `JsonClassStore`. */
+interface Model {
+  children: Map<string, unknown>;
   schema: { toJSON(options: object): object };
 }
 
@@ -60,14 +67,16 @@ function recordsOf(owner: Class, name: string): Method[] {
 
 const storeOn = (holder: object, name: string): Store | undefined => metadataOf('tsed:method:store', holder, name);
 
-/** The schema that Ts.ED validates a model with, which knows its aliases and its groups. */
-function modelOf({ isClass, type, schema, parameter }: Parameter): InternalRouteInput['schema'] {
-  if (!isClass || !lineage(type as Class).some(hasProperties)) return undefined;
-  return standalone(schema.toJSON({ groups: parameter.groups, useAlias: true }));
-}
+const modelOf = (type: Class): Model | undefined => classStore(type)?.get('JsonEntityStore');
 
-function hasProperties(type: Class): boolean {
-  return Boolean(classStore(type)?.get<{ children: Map<string, unknown> }>('JsonEntityStore')?.children.size);
+/** The schema that Ts.ED validates a model with, which knows its aliases and its groups. */
+function schemaOf({ isClass, isArray, type, schema, parameter }: Parameter): InternalRouteInput['schema'] {
+  if (!isClass || !lineage(type as Class).some((each) => modelOf(each)?.children.size)) return undefined;
+  const components = { schemas: {} };
+  const groups = schema.getGroups?.() ?? parameter.groups ?? [];
+  const made = modelOf(type as Class)!.schema.toJSON({ groups, components, endpoint: true, inlineEnums: true });
+  const model = standalone({ ...made, definitions: components.schemas });
+  return isArray ? { type: 'array', items: model } : model;
 }
 
 function inputOf(owner: Class, method: string, parameter: Parameter): InternalRouteInput[] {
@@ -82,7 +91,7 @@ function inputOf(owner: Class, method: string, parameter: Parameter): InternalRo
   }
   const part = Object.hasOwn(PARTS, paramType) ? PARTS[paramType] : undefined;
   if (!part) return [];
-  const schema = part === 'body' || part === 'query' ? modelOf(parameter) : undefined;
+  const schema = part === 'body' || part === 'query' ? schemaOf(parameter) : undefined;
   return [{ in: part, key: expression || undefined, index, required, schema }];
 }
 

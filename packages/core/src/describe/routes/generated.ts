@@ -3,6 +3,7 @@ import type { Class } from '../../api/json.js';
 import { metadataOf } from '../../api/reflection.js';
 import type { SourceClass, SourceMethod, SourceParameter, SourceProject, SourceType } from '../source.js';
 import type { RoutedMethod } from './controllers.js';
+import type { InternalRouteInput } from './route-hooks.js';
 import { ANY } from './sent-types.js';
 
 const LEAVES = new Map<unknown, SourceType>([
@@ -23,8 +24,10 @@ export async function generatedMethod(
   const classes = designs.filter((design): design is Class => typeof design === 'function' && !LEAVES.has(design));
   const declarations = classes.length > 0 ? await source.identify(classes) : [];
   const parameters = (): SourceParameter[] => {
-    const taken = inputs!([]);
-    return Array.from(designs, (design, index) => {
+    const taken: InternalRouteInput[] = inputs!([]);
+    const length = Math.max(designs.length, ...taken.map(({ index, request }) => (index ?? request ?? -1) + 1));
+    return Array.from({ length }, (_, index) => {
+      const design = designs[index];
       const input = taken.find((each) => each.index === index);
       const type =
         LEAVES.get(design) ??
