@@ -15,13 +15,20 @@ const NO_FILE = ALL_CHECKS.slice(0, -1);
 /** Starts a fixture with drive.js. Gives what that found, by application. */
 async function drive(name, { under = 'test/frameworks', type = 'commonjs', options = {}, edit, prepare } = {}) {
   const files = filesOf(join(here, 'fixtures', name));
-  const app = project({ ...files, ...edit?.(files), 'class2mcp.config.ts': CONFIG }, { under: join(root, under), manifest: { type } });
+  const app = project(
+    { ...files, ...edit?.(files), 'class2mcp.config.ts': CONFIG },
+    { under: join(root, under), manifest: { type }, compilerOptions: { useDefineForClassFields: false } },
+  );
   await prepare?.(app);
   const running = app.start(join(here, 'drive.js'), JSON.stringify(options));
-  const line = await until(() => {
-    expect(running.child.exitCode, running.stderr).to.equal(null);
-    return /^FOUND (.*)\n/m.exec(running.stderr)?.[1];
-  }, () => running.stderr, 110_000);
+  const line = await until(
+    () => {
+      expect(running.child.exitCode, running.stderr).to.equal(null);
+      return /^FOUND (.*)\n/m.exec(running.stderr)?.[1];
+    },
+    () => running.stderr,
+    110_000,
+  );
   return JSON.parse(line);
 }
 
@@ -29,7 +36,9 @@ function keepsTheContract(application, checks, members = []) {
   it('passes testFramework', () => expect(application().checks).to.deep.equal(checks));
   if (members.length === 0) return;
   it('is refused once a private member that we read has another name', () =>
-    expect(application().refusals).to.deep.equal(Object.fromEntries(members.map((key) => [key, 'unsupported-version']))));
+    expect(application().refusals).to.deep.equal(
+      Object.fromEntries(members.map((key) => [key, 'unsupported-version'])),
+    ));
 }
 
 const NOTE = { note_text: 'Buy tea', author: { name: 'Ann' } };
@@ -53,7 +62,11 @@ function describeNotes(name, fixture, how, checks, members, more) {
     it('answers each role as REST does, and calls the services of its container', async () => {
       const statuses = [];
       for (const token of [undefined, 'herring', 'swordfish']) {
-        const caller = { session: await connectHttp(found.url, { headers: bearer(token) }), origin: found.origin, token };
+        const caller = {
+          session: await connectHttp(found.url, { headers: bearer(token) }),
+          origin: found.origin,
+          token,
+        };
         for (const request of REQUESTS) statuses.push(await expectSameAnswer(caller, request));
       }
       expect(statuses).to.deep.equal([200, 200, 401, 401, 200, 200, 403, 403, 200, 200, 200, 200]);
@@ -81,11 +94,18 @@ function readsItsModels(session) {
   });
 }
 
-describeNotes('Ts.ED', 'tsed', { type: 'module' }, ALL_CHECKS, ['path', 'method', 'provider', 'providers'], (session) => {
-  readsItsModels(session);
-  it("reaches a child controller under its parent's path", async () =>
-    expect(valueOf(await session().call('old_notes_list', { limit: 1 }))).to.deep.equal({ limit: 1 }));
-});
+describeNotes(
+  'Ts.ED',
+  'tsed',
+  { type: 'module' },
+  ALL_CHECKS,
+  ['path', 'method', 'provider', 'providers'],
+  (session) => {
+    readsItsModels(session);
+    it("reaches a child controller under its parent's path", async () =>
+      expect(valueOf(await session().call('old_notes_list', { limit: 1 }))).to.deep.equal({ limit: 1 }));
+  },
+);
 
 describeNotes('LoopBack', 'loopback', {}, ALL_CHECKS, [], (session) => {
   readsItsModels(session);
@@ -104,7 +124,8 @@ describe('Nest', () => {
     const options = { include: ['Sample.*', 'Pets.*', 'Pets.getOneBase'], tools: { 'Pets.createOneBase': {} } };
     found = await drive('nest', { under: 'test/routes/inputs', options });
   });
-  const members = 'routePathFactory getGlobalPrefix getVersioning getModules applicationId _controllers _metatype stack';
+  const members =
+    'routePathFactory getGlobalPrefix getVersioning getModules applicationId _controllers _metatype stack';
   describe('on Express', () => keepsTheContract(() => found['Nest on Express'], ALL_CHECKS, members.split(' ')));
   describe('on Fastify', () => keepsTheContract(() => found['Nest on Fastify'], NO_FILE));
 
@@ -139,7 +160,8 @@ describe('routing-controllers on Koa', () => {
 
 describe('tsoa', () => {
   let found;
-  const prepare = (app) => app.succeed(app.node(join(root, 'test/routes/inputs/node_modules/@tsoa/cli/dist/cli.js'), 'routes'));
+  const prepare = (app) =>
+    app.succeed(app.node(join(root, 'test/routes/inputs/node_modules/@tsoa/cli/dist/cli.js'), 'routes'));
   before(async () => (found = (await drive('tsoa', { under: 'test/routes/inputs', prepare })).tsoa));
   keepsTheContract(() => found, ALL_CHECKS);
 });

@@ -3,12 +3,20 @@ import { getPath, type IController, type ServiceManager } from '@foal/core';
 import { actionsOf } from './metadata.js';
 
 /** A controller's prefix is the paths of all those that it is mounted in. */
-function routesBelow(owner: Class, services: ServiceManager, above = ''): (Address & { owner: Class; method: string })[] {
+function routesBelow(
+  owner: Class,
+  services: ServiceManager,
+  above = '',
+): (Address & { owner: Class; method: string })[] {
   const prefix = `${above}/${getPath(owner as never) ?? ''}`;
   const { subControllers = [] } = services.get<IController>(owner as never);
   return [
     ...subControllers.flatMap((child) => routesBelow(child, services, prefix)),
-    ...actionsOf(owner).map((action) => ({ ...action, owner, path: `${prefix}/${action.path}`.replaceAll(/\/+/g, '/') })),
+    ...actionsOf(owner).map((action) => ({
+      ...action,
+      owner,
+      path: `${prefix}/${action.path}`.replaceAll(/\/+/g, '/'),
+    })),
   ];
 }
 

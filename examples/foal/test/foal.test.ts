@@ -22,7 +22,11 @@ it('answers each caller as REST does, and shares its services', async (test) => 
   test.after(() => Promise.all([mcp.close(), server.close()]));
 
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/api/sample/secret`;
-  for (const [password, status] of [['', 401], ['herring', 403], ['swordfish', 200]] as const) {
+  for (const [password, status] of [
+    ['', 401],
+    ['herring', 403],
+    ['swordfish', 200],
+  ] as const) {
     const headers: Record<string, string> = password ? { authorization: `Bearer ${password}` } : {};
     const response = await fetch(url, { headers });
     equal(response.status, status);
@@ -38,5 +42,8 @@ it('answers each caller as REST does, and shares its services', async (test) => 
 it('refuses a FoalTS that lacks the private member which it reads', async () => {
   const foal = await app();
   delete foal.foal.services.map;
-  await rejects(createMcpApp({ services: [SampleController], expose: 'routes', routes: { app: foal } }), /ServiceManager\.map/);
+  await rejects(
+    createMcpApp({ services: [SampleController], expose: 'routes', routes: { app: foal } }),
+    /ServiceManager\.map/,
+  );
 });

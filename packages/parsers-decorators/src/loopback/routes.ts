@@ -15,6 +15,8 @@ interface Schema {
   items?: Schema;
   properties?: Record<string, Schema>;
   required?: string[];
+  $ref?: string;
+  definitions?: object;
   /** Stands for the schema of a class, which LoopBack works out later. */
   'x-ts-type'?: unknown;
 }
@@ -68,10 +70,14 @@ function endpointsOf(owner: Class): Endpoint[] {
   return [...decorated.map(([method, endpoint]) => ({ ...endpoint, method })), ...listed];
 }
 
+const namesClass = (part: Schema | undefined, whole: Schema): boolean =>
+  Boolean(part?.['x-ts-type'] ?? (part?.$ref && !(part.definitions ?? whole.definitions)));
+
 /** The parameter's type stands wherever the schema was only made from it. */
 function schemaOf(schema: Schema | undefined, index: number | undefined): InternalRouteInput['schema'] {
   const { type: _type, items, ...rest } = schema ?? {};
-  const isReflected = !schema || schema['x-ts-type'] || items?.['x-ts-type'] || (!items && !Object.keys(rest)[0]);
+  const isReflected =
+    !schema || [schema, items].some((each) => namesClass(each, schema)) || (!items && !Object.keys(rest)[0]);
   return isReflected && index !== undefined ? undefined : standalone(schema ?? {});
 }
 

@@ -8,13 +8,7 @@ import { failure } from '../plugins/chain.js';
 import { WrongFacts } from '../plugins/facts.js';
 import type { Plugin } from '../plugins/plugins.js';
 import type { SourceClass } from '../source.js';
-import type { MethodRoutes } from './plan.js';
-
-/** All the routes of one method. */
-export interface RoutedMethod extends MethodRoutes {
-  /** The first, as its plugin gave it. */
-  first: InternalRoute;
-}
+import type { RoutedMethod } from './routed-method.js';
 
 export interface Controller {
   /** The one that claims it. */
@@ -120,6 +114,3 @@ export function readController(plugin: Plugin, declared: SourceClass, info: Cont
   };
   return { plugin, info, methods: routes && new Map([...new Set(routes.map(({ method }) => method))].map(methodOf)) };
 }
-
-export { requireMembers } from '../../api/errors/private-member.js';
-export { routingControllersRecords } from '../../integrations/routing-controllers/index.js';

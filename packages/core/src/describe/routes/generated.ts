@@ -1,9 +1,10 @@
 // A route that a decorator has generated has no method in the source, so one is made up from what is known at run time.
 import type { Class } from '../../api/json.js';
 import { metadataOf } from '../../api/reflection.js';
-import type { SourceClass, SourceMethod, SourceParameter, SourceProject, SourceType } from '../source.js';
-import type { RoutedMethod } from './controllers.js';
+import type { Candidate } from '../select/class-method.js';
+import type { SourceMethod, SourceParameter, SourceProject, SourceType } from '../source.js';
 import type { InternalRouteInput } from './route-hooks.js';
+import type { RoutedMethod } from './routed-method.js';
 import { ANY } from './sent-types.js';
 
 const LEAVES = new Map<unknown, SourceType>([
@@ -16,7 +17,7 @@ const LEAVES = new Map<unknown, SourceType>([
 ]);
 
 export async function generatedMethod(
-  { owner, declared }: { owner: Class; declared: SourceClass },
+  { owner, declared }: Candidate,
   { first: { method: name }, inputs }: RoutedMethod,
   source: SourceProject,
 ): Promise<SourceMethod> {
@@ -29,12 +30,7 @@ export async function generatedMethod(
     return Array.from({ length }, (_, index) => {
       const design = designs[index];
       const input = taken.find((each) => each.index === index);
-      const type =
-        LEAVES.get(design) ??
-        (
-          declarations[classes.indexOf(design as Class)] as { instanceType?(): SourceType } | undefined
-        )?.instanceType?.() ??
-        ANY;
+      const type = LEAVES.get(design) ?? declarations[classes.indexOf(design as Class)]?.instanceType?.() ?? ANY;
       const optional = input?.key !== undefined && input.in !== 'path';
       return { name: input?.key ?? input?.in ?? `parameter${index}`, type, optional, decorators: [] };
     });

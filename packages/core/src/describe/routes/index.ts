@@ -7,21 +7,13 @@ import { loadRuntimes } from '../../catalog/runtimes.js';
 import { findIntegrations } from '../libraries.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
 import type { SourceClass, SourceMethod } from '../source.js';
-import type { Candidate } from '../select/candidates.js';
-import type { ClassMethod } from '../select/exposure.js';
+import type { Candidate, ClassMethod } from '../select/class-method.js';
 import { isOurs, sourceLineage } from '../select/marks.js';
 import type { DescribeState } from '../state.js';
 import { clashesOf, type PlacedRoute } from './clashes.js';
-import {
-  claimantOf,
-  type Controller,
-  controllerInfo,
-  readController,
-  readerOf,
-  type RoutedMethod,
-  unfolded,
-} from './controllers.js';
+import { claimantOf, type Controller, controllerInfo, readController, readerOf, unfolded } from './controllers.js';
 import { generatedMethod } from './generated.js';
+import type { RoutedMethod } from './routed-method.js';
 import { type SuppliedParameter, type ServedRoute, serveRoute } from './served-route.js';
 
 export type { SuppliedParameter, ServedRoute };
@@ -31,6 +23,8 @@ export interface RouteDescriber {
   integrations: string[];
   /** Called first. */
   prepare(): Promise<void>;
+  /** Whether an object among `services` is a container, and so has nothing to serve itself. */
+  isContainer(this: void, service: object): boolean;
   /** From the source alone, before its file is run. */
   showsRoutes(declared: SourceClass): boolean;
   /** Called once, before the methods are selected. `scanned` has the classes that were not run, too. */
@@ -136,6 +130,7 @@ export function createRouteDescriber(state: DescribeState): RouteDescriber {
       builtIn = await loadRuntimes(holder, { frameworks: state.options.expose === 'routes' });
       for (const plugin of plugins) await readerOf(plugin).prepare?.(builtIn);
     },
+    isContainer: (service) => builtIn.some(({ runtime }) => runtime.adopt?.(service)),
     showsRoutes,
     async read(candidates, scanned) {
       allScanned = scanned;

@@ -3,17 +3,12 @@ import { type Problem, ProjectError } from '../../api/errors/problem.js';
 import type { Class } from '../../api/json.js';
 import type { SourceClass, SourceMethod } from '../source.js';
 import { createBorrowedMarkTest } from './borrowed-marks.js';
+import type { Candidate } from './class-method.js';
 import { hasTag, showsIgnore, showsMarkOf, showsOurMark, sourceLineage } from './marks.js';
 import type { Configured } from './tool-configs.js';
 import { reflectClass } from './reflected.js';
 import type { RouteDescriber } from '../routes/index.js';
 import type { DescribeState } from '../state.js';
-
-/** A running class that may have something to serve. */
-export interface Candidate {
-  owner: Class;
-  declared: SourceClass;
-}
 
 /** What the `tools` option says of a method. */
 export function configOf(
@@ -44,7 +39,7 @@ function classOf(service: object, index: number): Class {
   });
 }
 
-function refuseSecondInstance(services: object[] = []): void {
+function refuseSecondInstance(services: object[]): void {
   const instances = [...new Set(services)].filter((service) => typeof service !== 'function');
   const seen = new Set<unknown>();
   const second = instances.find(({ constructor }) => seen.size === seen.add(constructor).size);
@@ -57,10 +52,16 @@ function refuseSecondInstance(services: object[] = []): void {
   });
 }
 
-export async function fromServices({ options, source }: DescribeState): Promise<Candidate[]> {
-  const owners = [...new Set(options.services?.map(classOf))];
+export async function fromServices(
+  { options, source }: DescribeState,
+  isContainer: (service: object) => boolean = () => false,
+): Promise<Candidate[]> {
+  const { services = [] } = options;
+  const owners = [
+    ...new Set(services.flatMap((service, index) => (isContainer(service) ? [] : classOf(service, index)))),
+  ];
   if (owners.length === 0) return [];
-  refuseSecondInstance(options.services);
+  refuseSecondInstance(services.filter((service) => !isContainer(service)));
   if (!source) {
     const isSwept = owners.flatMap(lineage).some((each) => ownRecord(each)?.scan);
     if (isSwept || (options.expose ?? 'marked') !== 'marked') throw needsReader('A sweep, to tell what is private,');
@@ -157,7 +158,7 @@ export async function findCandidates(
     });
   }
   await routes.prepare();
-  const given = await fromServices(state);
+  const given = await fromServices(state, routes.isContainer);
   const scanned = paths.length > 0 ? await source!.scan(paths) : [];
   state.warnings.push(...(source?.strayMarks() ?? []));
   const others = scanned.filter((declared) => !given.some((candidate) => candidate.declared === declared));

@@ -1,26 +1,15 @@
 import type { ToolScanOptions } from '../../api/decorators/options.js';
-import { lineage, type MemberRecord, ownRecord } from '../../api/decorators/records.js';
+import { lineage, ownRecord } from '../../api/decorators/records.js';
 import type { Class } from '../../api/json.js';
 import { type Answers, sayExposed } from '../plugins/chain.js';
-import type { RoutedMethod } from '../routes/controllers.js';
 import type { SourceMethod } from '../source.js';
-import type { Candidate } from './candidates.js';
+import type { ClassMethod } from './class-method.js';
 import { globMatcher } from './filters.js';
 import { hasMarkOf, hasTag, overridden, showsIgnore, sourceLineage } from './marks.js';
 import type { Configured } from './tool-configs.js';
 import type { DescribeState } from '../state.js';
 
-/** A method of a running class. */
-export interface ClassMethod extends Candidate {
-  method: SourceMethod;
-  record: MemberRecord;
-  /** `Class.method`. */
-  label: string;
-  /** What the `tools` option says of it. */
-  configured?: Configured;
-  /** For a controller's method that has routes. */
-  routed?: RoutedMethod;
-}
+export type { ClassMethod };
 
 /** What makes a method a tool, or why it is none. */
 export type Exposure = { by: string; swept?: true } | { reason: string };

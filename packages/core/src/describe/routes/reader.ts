@@ -1,2 +1,0 @@
-// Empty. It goes once internal/describe.ts no longer names it.
-export type Unused = never;
