@@ -9,11 +9,11 @@ import { AppController, SampleController, Statistics } from './sample.js';
 
 const app = () => createApp(AppController);
 
-it('keeps the contract', async () => {
+await it('keeps the contract', async () => {
   await testFramework({ services: [SampleController], routes: { app }, skip: ['file'] });
 });
 
-it('answers each caller as REST does, and shares its services', async (test) => {
+await it('answers each caller as REST does, and shares its services', async (test) => {
   const foal = await app();
   const server = foal.listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -39,7 +39,7 @@ it('answers each caller as REST does, and shares its services', async (test) => 
   deepEqual((await mcp.call('statistics_count', {})).content, [{ type: 'text', text: '1' }]);
 });
 
-it('refuses a FoalTS that lacks the private member which it reads', async () => {
+await it('refuses a FoalTS that lacks the private member which it reads', async () => {
   const foal = await app();
   delete foal.foal.services.map;
   await rejects(
