@@ -8,6 +8,7 @@ import type {
   Tool,
 } from '@modelcontextprotocol/server';
 import type { Awaitable, JsonSchema } from '../api/json.js';
+import type { SendToApplication } from '../api/auth-provider.js';
 import type { CallContext } from '../api/context.js';
 
 /** `modern` is 2026-07-28 and later. */
@@ -85,6 +86,8 @@ export interface Registry {
   clientError?(this: void, error: unknown): string | undefined;
   /** Any value as JSON, without what its classes keep back. Throws if it has no JSON form. */
   plain?(this: void, value: unknown): unknown;
+  /** Sends a request that no tool stands for. None without `routes`. */
+  sendToApplication?: SendToApplication;
   /** The resource that a URI reads: a fixed one before any template. */
   findResource(uri: string): { resource: ResourceOperation; variables: Record<string, unknown> } | undefined;
 }
