@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   type AuthProvider,
   createMemoryStore,
@@ -8,6 +9,7 @@ import {
 } from '@class2mcp/core/internal';
 import { createAccounts } from './accounts.js';
 import { createApplication } from './application.js';
+import { accountFields, isSecretField } from './page/fields.js';
 import type { Parts } from './parts.js';
 import { createRecords } from './records.js';
 import { createSeal } from './seal.js';
@@ -16,6 +18,7 @@ import { invalidLogin, type Settings } from './settings.js';
 import { createSignIns, scopesOf } from './sign-ins.js';
 
 const MAX_MEMORY_BYTES = 128 * 2 ** 20;
+const DIRECT_TOKEN_MS = 12 * 3_600_000;
 
 function storeFor({ store }: ProviderSurroundings, settings: Settings): ValueStore {
   if (!store) return createMemoryStore(undefined, MAX_MEMORY_BYTES);
@@ -63,6 +66,20 @@ export function createProvider(settings: Settings): AuthProvider {
       sendToApplication = send;
       if (send || settings.check === undefined) return;
       throw invalidLogin('check', 'It is a route of the application, and `routes` names none.', 'Set `routes`.');
+    },
+    fields: settings.fields.map((name) => ({
+      name,
+      isSecret: isSecretField(name) || !accountFields(settings.fields).includes(name),
+    })),
+    async signInDirectly(values) {
+      const [subject, credential] = (await accounts.signIn(values, undefined)) ?? [];
+      if (!credential) return undefined;
+      const grantId = await parts.signIns.begin({ subject: subject!, clientId: 'class2mcp-dev' }, credential);
+      await parts.signIns.confirm(grantId);
+      const token = randomBytes(32).toString('base64url');
+      const exp = Math.floor((Date.now() + DIRECT_TOKEN_MS) / 1000);
+      await parts.records.set(`AccessToken:${token}`, { grantId, exp }, DIRECT_TOKEN_MS);
+      return token;
     },
     owns: (asked) => asked === metadataPath || asked.startsWith(prefix),
     async answer(request) {

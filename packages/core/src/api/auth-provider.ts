@@ -62,6 +62,10 @@ export interface AuthProvider {
   useServer(surroundings: ProviderSurroundings): void;
   /** Called as the tools are made, with nothing if there is no `routes`. Throws `ProjectError` likewise. */
   useApplication(send: SendToApplication | undefined): void;
+  /** What a person signs in with. */
+  fields: { name: string; isSecret: boolean }[];
+  /** An access token for the dev page, which has no redirect to come back to. Nothing if the application refuses. */
+  signInDirectly(values: Record<string, string>): Promise<string | undefined>;
   owns(path: string): boolean;
   answer(request: ProviderRequest): Promise<ProviderReply>;
   /** Nothing for a token that is not good. Rejects when it cannot tell. */

@@ -8,6 +8,7 @@ export * from '../entry/held-signals.js';
 export { UriTemplate } from '@modelcontextprotocol/server';
 export { checkJsonSchema } from '../schema/json-schema.js';
 export { schemaOfShape } from '../schema/publish.js';
+export { applyResultOptions } from '../serve/results/offer.js';
 export { CALL_TOOL } from '../serve/search/call-tool.js';
 export { SEARCH_TOOLS } from '../serve/search/search-tools.js';
 export { outliveStrayErrors } from '../serve/dispatch/stray-errors.js';

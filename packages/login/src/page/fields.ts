@@ -12,7 +12,7 @@ function wordsOf(field: string): string {
 
 const isOneTimeCode = (field: string): boolean => /\b(?:t?otp|mfa|2fa)\b|^code$/.test(wordsOf(field));
 
-const isSecretField = (field: string): boolean =>
+export const isSecretField = (field: string): boolean =>
   /pass(?:w|phrase|code|\b)|secret|token|key\b|\b(?:pwd?|pin)\b/.test(wordsOf(field));
 
 /** The first field whose name suggests a secret. With no such name, the last one must be the secret. */
