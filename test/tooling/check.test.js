@@ -188,7 +188,7 @@ export class User { name = ''; password = ''; @Exclude() apiKey = ''; }
   /** Streams. */
   @Get('all') async *all(): AsyncGenerator<User> {}
 }`,
-      'class2mcp.config.json': { expose: 'routes' },
+      'class2mcp.config.json': { expose: 'routes', routes: { url: 'http://127.0.0.1:1' } },
     });
     const stdout = await app.succeed(app.cli('check', 'src'));
     const findings = findingsIn(stdout);
