@@ -13,6 +13,7 @@ const pots = (answer = 3) => `import 'reflect-metadata';
 import { Get, JsonController, Post } from 'routing-controllers';
 @JsonController('/pots') export class PotsController {
   @Get() count() { return { pots: ${answer} }; }
+  @Post('/crack') crack() { setTimeout(() => { throw new Error('late crack'); }); return {}; }
   @Post() async fire() { console.error('firing'); await new Promise((done) => setTimeout(done, 500)); return { open: !process.env.CLOSED }; }
 }`;
 
@@ -81,12 +82,18 @@ process.once('SIGTERM', () => {
     expect([server.child.exitCode, server.stderr.includes('closed with undefined')]).to.deep.equal([7, true]);
   });
 
-  it('answers a request that comes while it is still starting to mount, and warns beyond loopback', async () => {
+  it('answers a request that comes while it is still starting to mount, warns beyond loopback, and outlives a stray error', async () => {
     const app = kiln(
       `const server = createExpressServer(options).listen(0, () => console.error('http://127.0.0.1:' + server.address().port + '/mcp'));`,
     );
     const server = await app.listen(command, 'serve', '--mount');
-    expect(valueOf(await (await connectHttp(server.url)).call('pots_count'))).to.deep.equal({ pots: 3 });
+    const { call } = await connectHttp(server.url);
+    await call('pots_crack');
+    await until(
+      () => /"stray-error".*late crack/.test(server.stderr),
+      () => server.stderr,
+    );
+    expect(valueOf(await call('pots_count'))).to.deep.equal({ pots: 3 });
     expect(server.stderr).to.include('public-without-auth');
   });
 
