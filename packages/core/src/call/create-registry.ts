@@ -1,4 +1,4 @@
-import { providerOf } from '../api/auth-provider.js';
+import { providerOf, type SendToApplication } from '../api/auth-provider.js';
 import type { Problem } from '../api/errors/problem.js';
 import { problemsOf, refuse } from './start-checks.js';
 import type { CompletionEntry, OpenCatalog } from '../catalog/catalog.js';
@@ -58,14 +58,14 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
       ...(hasRoutes && options.routes ? [checkRoutes] : []),
     ])),
   ];
-  providerOf(options.auth)?.useApplication(
+  const sendToApplication: SendToApplication | undefined =
     options.routes &&
-      (async (request) => {
-        const target = await environment.application();
-        const { sendPlainRequest } = await import('./routes/plain-request.js');
-        return sendPlainRequest({ ...(await target.connect()), name: target.name }, options.routes!, request);
-      }),
-  );
+    (async (request) => {
+      const target = await environment.application();
+      const { sendPlainRequest } = await import('./routes/plain-request.js');
+      return sendPlainRequest({ ...(await target.connect()), name: target.name }, options.routes!, request);
+    });
+  providerOf(options.auth)?.useApplication(sendToApplication);
 
   return {
     tools,
@@ -74,6 +74,7 @@ export function createRegistry(given: OpenCatalog, options: RegistryOptions): Ca
     ready: hasRoutes ? createReady(environment, tools, (held) => createCallEnvironment(held, options)) : undefined,
     plain: (value) => toPlain(environment.classFacts, value),
     application: environment.application,
+    sendToApplication,
     clientError: (error) => clientErrorOf(catalog, error),
     findResource: createResourceFinder(resources),
     checkDescription: async () => refuse(await descriptionProblems()),
