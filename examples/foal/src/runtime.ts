@@ -38,5 +38,6 @@ export default defineRuntime({
     hosted = services;
     return { http: app, routes: () => rootsOf(services).flatMap((root) => routesBelow(root, services)) };
   },
-  container: (type) => hosted && (() => hosted!.get<object>(type as never)),
+  // FoalTS injects properties, and passes a constructor nothing.
+  container: (type) => (hosted && type.length === 0 ? () => hosted!.get<object>(type as never) : undefined),
 });
