@@ -12,7 +12,7 @@ import { isInstalled } from '../project/packages.js';
 import { declarationsOf } from '../read/nodes.js';
 import { isArraySymbol, listOf, readCollection, readLikeMapOrSet } from './collections.js';
 import { trailInto } from './expansion.js';
-import { emptyObject, readObject } from './objects.js';
+import { emptyObject, readObject, withClass } from './objects.js';
 import { fillPlainObject, plainMembers } from './plain-objects.js';
 import { NEVER, type Site, unresolved, unsupported, type Walk } from './walk.js';
 import { isPlatform, wellKnownByMembers, wellKnownByName } from './well-known.js';
@@ -95,10 +95,9 @@ export function* readStructure(walk: Walk, type: Type, site: Site): Task<SourceT
   if (missing) return missing;
   if (calls.length > 0 || constructs.length > 0) return unsupported(calls.length > 0 ? 'a function' : 'a class');
   const properties = new Map(members.map((member) => [member.name, member]));
-  const found =
-    (yield* inheritedBuiltIn(walk, type, properties, inside)) ??
-    wellKnownByMembers(symbol, properties) ??
-    readObject(walk, { type, symbol, alias, properties }, trail);
+  const base = yield* inheritedBuiltIn(walk, type, properties, inside);
+  if (base) return yield* withClass(walk, base, symbol);
+  const found = wellKnownByMembers(symbol, properties) ?? readObject(walk, { type, symbol, alias, properties }, trail);
   if (found.kind !== 'unsupported') return found;
   return { ...found, memberType: (name) => walk.complete(readMember(walk, properties.get(name), { trail })) };
 }
