@@ -299,13 +299,38 @@ describe('the inputs of Nest routes', () => {
       expect(await served.value('yard_text', { text: '"a"' })).to.include({ text: '"a"' }));
   });
 
-  describe('on Express with nested queries, over HTTP', () => {
-    let call;
+  describe('on Express with nested queries, from a built catalog, over HTTP', () => {
+    let call, tools;
     before(async () => {
+      await app.succeed(app.cli('build', '--out', 'built/catalog.ts'));
+      app.write({
+        'built.config.ts': `import catalog from './built/catalog.js';
+          import config from './class2mcp.config.js';
+          export default { ...config, catalog };`,
+      });
       const setting = `data:text/javascript,process.env.PLATFORM='extended'`;
-      ({ call } = await connectHttp((await app.listen('--import', setting, command, 'serve', '--port', '0')).url));
+      const { url } = await app.listen(
+        '--import',
+        setting,
+        command,
+        'serve',
+        '--config',
+        'built.config.ts',
+        '--port',
+        '0',
+      );
+      ({ call, tools } = await connectHttp(url));
     });
 
+    it('takes files, headers and a partial body, and is held against the application', async () => {
+      const value = async (...given) => (await call(...given)).structuredContent;
+      expect((await value('albums_pages', { pages: [FILE] })).pages[0].base64).to.equal(btoa('a'));
+      expect(await value('yard_save', { 'if-match': 'a' })).to.include({ revision: 'a' });
+      expect(await value('crates_amend', { heading: 'a' })).to.deep.equal({ heading: 'a' });
+      expect(await value('walls_build', { tags: ['a', 'b'] })).to.deep.equal({ tags: ['a', 'b'] });
+      expect(tools.crates_pack.inputSchema.properties).not.to.have.property('origin');
+      expect(tools).not.to.have.property('scans_one');
+    });
     it('sends an object in brackets, unless the parser would drop a key of it', async () => {
       expect((await call('yard_filter', { filter: { a: 'b&c' } })).structuredContent).to.deep.equal({
         filter: { a: 'b&c' },
