@@ -6,8 +6,6 @@ import { encodeLiteral, renderPath } from './render-path.js';
 import { createRivalTest, readingsOf } from './rivals.js';
 import { encodeText, textOf } from './value-text.js';
 
-export { covers } from './rivals.js';
-
 /** By path variable: its value, and the argument that gave it. */
 export type PathValues = Map<string, { argument: string; value: unknown }>;
 

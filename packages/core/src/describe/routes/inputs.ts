@@ -23,7 +23,7 @@ function placeOf({ in: part, key }: InternalRouteInput): RoutePlace {
   return { in: part, key: part === 'path' && (key === '0' || key === '*') ? UNNAMED_VARIABLE : key };
 }
 
-export function withRequired(source: SourceParameter, required: boolean | undefined): SourceParameter {
+function withRequired(source: SourceParameter, required: boolean | undefined): SourceParameter {
   if (required === undefined) return source;
   const { type } = source;
   const members =
