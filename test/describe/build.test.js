@@ -96,7 +96,7 @@ describe('a built catalog', () => {
   });
 
   it('refuses a newer format', async () => {
-    expect(await tampered('dist/catalog.js', 'format: 1', 'format: 2')).to.match(/format 2, which is newer/);
+    expect(await tampered('dist/catalog.js', 'format: 2', 'format: 3')).to.match(/format 3, which is newer/);
   });
 
   it('never replaces a file that it did not write', async () => {
