@@ -25,6 +25,8 @@ export class Range extends createZodDto(
   width() { return this.to - this.from; }
 }
 export class Code extends createZodDto(z.object({ code: z.string().regex(/^ab$/i) })) {}
+export class Codes extends createZodDto(z.array(z.string().min(2).toUpperCase()).min(1)) {}
+export class Names extends Array<string> { static schema = 'public'; }
 export interface Basket { orders: Order[]; byName?: Record<string, Range> }`;
 
 argumentCases(
@@ -50,6 +52,15 @@ argumentCases(
         ],
       ],
       stops: [[{ orders: [], byName: { a: { from: 2, to: 1 } } }, /- byName\.a\.to: is too low$/]],
+    },
+    'holds a zod DTO of a list to its schema, and no other subclass of Array': {
+      parameters: 'codes: Codes, names?: Names',
+      publishes: {
+        codes: { type: 'array', items: { type: 'string', minLength: 2 }, minItems: 1 },
+        names: { type: 'array', items: { type: 'string' } },
+      },
+      takes: [[{ codes: ['ab'], names: ['a'] }, '["AB"],["a"]']],
+      refuses: [[{ codes: ['a'] }, /codes\[0\]: /]],
     },
     "leaves a zod pattern's flags to zod": {
       parameters: 'value: Code',
