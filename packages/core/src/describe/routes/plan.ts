@@ -1,10 +1,9 @@
 // Works out what a route's request holds, before any type has been read.
-import type { Route } from '../../api/controllers.js';
 import type { Problem } from '../../api/errors/problem.js';
 import type { RouteAddress } from '../../catalog/route.js';
 import { FORM, MULTIPART, type RouteCall } from '../../catalog/route-call.js';
 import type { InternalMethodInfo } from '../plugins/own-records.js';
-import type { ClassMethod } from '../select/exposure.js';
+import type { ClassMethod } from '../select/class-method.js';
 import type { DescribeState } from '../state.js';
 import { isOptional } from '../types/obstacles.js';
 import type { ValueReading } from '../types/reading.js';
@@ -14,15 +13,10 @@ import { isHeaderArgument, isSentByServer } from './header-arguments.js';
 import { allInputs, chooseAddress, declaredInputs } from './inputs.js';
 import { describesHeader, LACKS_FILE, lacksHeader, lacksPart } from './lacking.js';
 import { type RequestInput, unsupportedRoute } from './request-input.js';
+import type { RoutedMethod } from './routed-method.js';
 import type { DocumentedInput, InputHooks, InternalRouteInput, RoutedMethodInfo } from './route-hooks.js';
 
 export type RouteMethod = ClassMethod & { info: InternalMethodInfo; swept?: true };
-
-/** What a framework says of one method. */
-export interface MethodRoutes extends Pick<Route, 'refusal' | 'inputs'> {
-  /** Every verb and path that it answers to. None where the source gives a path that is no constant. */
-  addresses: RouteAddress[];
-}
 
 export interface RoutePlan {
   address: RouteAddress;
@@ -65,7 +59,7 @@ function headerWarnings({ record }: RouteMethod, unlisted: RequestInput[], { opt
 }
 
 /** Throws a `ProjectError` if no tool can stand for the route. */
-export function planRoute(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): RoutePlan {
+export function planRoute(selected: RouteMethod, routes: RoutedMethod, state: DescribeState): RoutePlan {
   const { parameters } = selected.method.signature();
   const said: InternalRouteInput[] = routes.inputs?.(parameters) ?? [];
   (selected.info as RoutedMethodInfo).inputs = said;

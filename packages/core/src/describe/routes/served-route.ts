@@ -9,10 +9,11 @@ import { argumentsOfRoute, type DescribedInput } from './arguments.js';
 import { callDetails } from './call-details.js';
 import { type DocumentedKey, withDocumentedKeys } from './documented-keys.js';
 import { headerArgumentProblems } from './header-arguments.js';
-import { type MethodRoutes, planRoute, type RouteMethod, type RoutePlan } from './plan.js';
+import { planRoute, type RouteMethod, type RoutePlan } from './plan.js';
 import { unsupportedRoute } from './request-input.js';
 import { requiredRules } from './required.js';
 import type { InputHooks } from './route-hooks.js';
+import type { RoutedMethod } from './routed-method.js';
 
 /** A parameter that the model supplies. One that no parameter of the method stands for has no `index`. */
 export interface SuppliedParameter {
@@ -78,7 +79,7 @@ function document(
 }
 
 /** Throws a `ProjectError` if the framework says that no tool can stand for the route. */
-export function serveRoute(selected: RouteMethod, routes: MethodRoutes, state: DescribeState): ServedRoute {
+export function serveRoute(selected: RouteMethod, routes: RoutedMethod, state: DescribeState): ServedRoute {
   if (routes.refusal) throw unsupportedRoute(routes.refusal);
   state.problems.push(...headerArgumentProblems(state.options));
   const { method, label, swept } = selected;
