@@ -1,74 +1,25 @@
 import { expect } from 'chai';
 import { projectOn, valueOf } from '../routes/applications.js';
-import { connectHttp, text } from '../support/clients.js';
+import { connectHttp } from '../support/clients.js';
 import { until } from '../support/lifetime.js';
-import { command, project, root } from '../support/project.js';
-import { join } from 'node:path';
+import { command, project } from '../support/project.js';
+import { config, countPots, kiln, pots } from './kiln.js';
 import { ended, takenPort } from './support.js';
 
-const config = (more = '') =>
-  `export default { scan: ['src'], expose: 'routes', routes: { entry: 'src/main.ts', ${more} } };`;
-
-const pots = (answer = 3) => `import 'reflect-metadata';
-import { Get, JsonController, Post } from 'routing-controllers';
-@JsonController('/pots') export class PotsController {
-  @Get() count() { return { pots: ${answer} }; }
-  @Post('/crack') crack() { setTimeout(() => { throw new Error('late crack'); }); return {}; }
-  @Post() async fire() { console.error('firing'); await new Promise((done) => setTimeout(done, 500)); return { open: !process.env.CLOSED }; }
-}`;
-
-const IMPORTS = `import { createServer } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { PotsController } from './pots.js';
-import { createExpressServer, createKoaServer } from 'routing-controllers';
-const options = { routePrefix: '/api', controllers: [PotsController] };
-const gauges = () => createServer((_, response) => response.end('gauges'));
-`;
-
-const kiln = (main, more) =>
-  project(
-    { 'class2mcp.config.mjs': config(more), 'src/pots.ts': pots(), 'src/main.ts': IMPORTS + main },
-    { under: join(root, 'examples/routing-controllers') },
-  );
-
 describe("an entry's servers", () => {
-  let ports;
-  before(async () => (ports = [await takenPort(), await takenPort(), await takenPort()]));
-  const count = async (app) => JSON.parse(await app.succeed(app.cli('call', 'pots_count')));
-
-  it('takes the Koa one that has the routes, between two for metrics, in a module that never ends', async () => {
-    const app = kiln(`gauges().listen(${ports[0]}, '127.0.0.1');
-await sleep(300);
-createKoaServer(options).listen({ port: ${ports[1]}, host: '127.0.0.1' });
-await sleep(3000);
-gauges().listen(${ports[2]}, '127.0.0.1', () => console.error('late gauges'));
-await new Promise(() => setInterval(() => {}, 1000));`);
-    const server = await app.stdio([command, 'serve']);
-    await until(() => server.stderr().includes('late gauges'), server.stderr);
-    expect(valueOf(await server.call('pots_count'))).to.deep.equal({ pots: 3 });
-  });
-
-  it('asks for routes.port where it cannot tell, and obeys it', async () => {
-    const app = kiln(`const hidden = createExpressServer(options);
-gauges().listen(${ports[0]}, '127.0.0.1');
-createServer((request, response) => hidden(request, response)).listen('${ports[1]}', '127.0.0.1');`);
-    await app.fails(['call', 'pots_count'], new RegExp(`${ports[0]}, ${ports[1]}.*entry-ambiguous`));
-    app.write({ 'class2mcp.config.mjs': config(`port: ${ports[2]}`) });
-    await app.fails(['call', 'pots_count'], /entry-wrong-port/);
-    app.write({ 'class2mcp.config.mjs': config(`port: ${ports[1]}, prefix: '/api'`) });
-    expect(await count(app)).to.deep.equal({ pots: 3 });
-  });
+  let port;
+  before(async () => (port = await takenPort()));
 
   it('serves a controller of the entry itself, which is still awaiting', async () => {
     const main = `${pots(5)}\nimport { createExpressServer } from 'routing-controllers';
-createExpressServer({ controllers: [PotsController] }).listen(${ports[0]}, '127.0.0.1');\nawait new Promise(() => {});`;
+createExpressServer({ controllers: [PotsController] }).listen(${port}, '127.0.0.1');\nawait new Promise(() => {});`;
     const app = kiln('');
     app.write({ 'src/pots.ts': 'export {};', 'src/main.ts': main });
-    expect(await count(app)).to.deep.equal({ pots: 5 });
+    expect(await countPots(app)).to.deep.equal({ pots: 5 });
   });
 
   it("passes SIGTERM to the entry's own listener after the calls, and lets it close its server", async () => {
-    const server = await kiln(`const server = createExpressServer(options).listen(${ports[0]}, '127.0.0.1');
+    const server = await kiln(`const server = createExpressServer(options).listen(${port}, '127.0.0.1');
 const timer = setInterval(() => {}, 1000);
 process.once('SIGTERM', () => {
   process.env.CLOSED = '1';
@@ -95,26 +46,6 @@ process.once('SIGTERM', () => {
     );
     expect(valueOf(await call('pots_count'))).to.deep.equal({ pots: 3 });
     expect(server.stderr).to.include('public-without-auth');
-  });
-
-  it('reloads under dev, and says there too when the entry ends', async () => {
-    const app = kiln(`createExpressServer(options).listen(${ports[0]}, '127.0.0.1');`, 'mount: true');
-    const server = await app.listen(command, 'dev', '--port', '0');
-    const counted = async () => text(await (await connectHttp(server.url)).call('pots_count'));
-    expect(await counted()).to.include('3');
-    app.write({ 'src/pots.ts': pots(4) });
-    await until(
-      () => server.stderr.includes('Reloaded'),
-      () => server.stderr,
-    );
-    expect(await counted()).to.include('4');
-    app.write({ 'src/main.ts': 'export {};' });
-    await until(
-      () => server.stderr.includes('entry-ended'),
-      () => server.stderr,
-    );
-    server.child.kill('SIGTERM');
-    await ended(server);
   });
 });
 

@@ -38,6 +38,8 @@ const app = new RestApplication({ rest: { host: '127.0.0.1', port: 0, basePath: 
 app.controller(PotsController);
 (await app.get<Stock>(app.service(Stock).inScope(BindingScope.SINGLETON).key)).state = 'ready';
 await app.start();`,
+    // It reads its locale files from its own folder.
+    bundles: false,
   },
   'inversify-express-utils': {
     under: 'test/frameworks',
@@ -63,6 +65,7 @@ ${stock('@Service()')}`,
 import { Container } from 'typedi';
 Container.get(Stock).state = 'ready';
 createKoaServer({ routePrefix: '/api', controllers: [PotsController] }).listen(0, '127.0.0.1');`,
+    // It finds its platform with a `require` that no bundler follows.
     bundles: false,
   },
   Fastify: {
@@ -119,7 +122,6 @@ await createMcpApp({ ${services} catalog: () => import('./catalog.js'), routes: 
       await expectServed(await app.listen('dist/mcp.js'));
     });
 
-    // routing-controllers finds its platform with a `require` that no bundler follows.
     if (!bundles) return;
     it('is mounted from a bundle', async () => {
       const elsewhere = outside();
@@ -130,7 +132,6 @@ await createMcpApp({ ${services} catalog: () => import('./catalog.js'), routes: 
         platform: 'node',
         format: 'esm',
         logLevel: 'error',
-        define: { __dirname: 'import.meta.dirname' },
         banner: {
           js: `import { createRequire as r } from 'node:module'; const require = r(import.meta.url);`,
         },
