@@ -70,6 +70,13 @@ void NestFactory.create(AppModule).then((app) => app.setGlobalPrefix('api').list
     await app.succeed(app.cli('list', '--config', 'all.mjs'));
   });
 
+  it('says plainly that a controller which no module has cannot be called', async () => {
+    const spare = `import { Controller, Get } from '@nestjs/common';
+@Controller('spare') export class SpareController { @Get() look() {} }`;
+    app.write({ 'spare/spare.ts': spare });
+    await app.fails(['call', 'spare_look', 'src', 'spare'], /does not serve the route of "spare_look"/);
+  });
+
   it('replaces no config', async () => {
     const { code, stderr } = await init('--yes');
     expect([code, stderr.includes('config-exists')]).to.deep.equal([1, true]);
@@ -148,6 +155,13 @@ describe('init elsewhere', () => {
     {},
     { 'server/a.spec.ts': LISTENS, 'server/index.ts': '', 'server/www.ts': LISTENS },
     { framework: 'LoopBack', scan: 'server', entry: 'server/www.ts' },
+  );
+  finds(
+    'the build of a LoopBack application that boots',
+    '@loopback/rest',
+    { main: 'dist/index.js', devDependencies: { '@loopback/boot': '*' } },
+    { 'src/index.ts': '' },
+    { scan: 'src', entry: 'dist/index.js' },
   );
   finds(
     'no entry in a project with no controllers',

@@ -122,6 +122,14 @@ await createMcpApp({ ${services} catalog: () => import('./catalog.js'), routes: 
       await expectServed(await app.listen('dist/mcp.js'));
     });
 
+    it('has its routes served from a compiled entry, while the sources are read', async () => {
+      app.write({
+        'built.json': { scan: ['src'], expose: 'routes', exclude: ['Stock.*'], routes: { entry: 'dist/main.js' } },
+      });
+      const found = await app.succeed(app.cli('call', 'pots_find', '--args', '{"id":"1"}', '--config', 'built.json'));
+      expect(JSON.parse(found)).to.deep.equal({ id: '1' });
+    });
+
     if (!bundles) return;
     it('is mounted from a bundle', async () => {
       const elsewhere = outside();

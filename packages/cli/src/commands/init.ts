@@ -38,7 +38,7 @@ async function confirmEntry({ root, framework, entry }: Survey, ask: Ask): Promi
   if (!framework) return undefined;
   const isFile = (path: string): boolean => statSync(resolve(root, path), { throwIfNoEntry: false })?.isFile() ?? false;
   const answer = await ask('Which file starts the application?', entry ?? NONE, (path) =>
-    path === NONE || isFile(path) ? undefined : `There is no file ${path}.`,
+    path === NONE || path === entry || isFile(path) ? undefined : `There is no file ${path}.`,
   );
   return answer === NONE ? undefined : relative(root, resolve(root, answer)).replaceAll(sep, '/');
 }

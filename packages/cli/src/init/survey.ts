@@ -86,6 +86,8 @@ export function surveyProject(start: string): Survey {
   const folders = [textOf(nest.sourceRoot), ...SOURCE_FOLDERS].filter((folder) => folder !== undefined);
   const scan = posix.normalize(folders.find((folder) => existsSync(join(root, folder))) ?? '.');
   const declared = framework === 'Nest' ? posix.join(scan, textOf(nest.entryFile) ?? 'main') : undefined;
-  const entry = framework && findEntry(root, scan, manifest, declared);
+  // LoopBack's boot finds only compiled controllers.
+  const compiled = packages.includes('@loopback/boot') ? (textOf(manifest.main) ?? 'dist/index.js') : undefined;
+  const entry = framework && (compiled ?? findEntry(root, scan, manifest, declared));
   return { root, name: textOf(manifest.name), framework, scan, entry };
 }
