@@ -34,7 +34,8 @@ function narrate(reloader: Reloader): void {
 export async function run({ paths, flags: { config, port = 3000 } }: Invocation): Promise<Outcome> {
   const reloader = new Reloader({ paths, config });
   const origin = await listen(createDevServer(reloader), port);
-  const watcher = watchProject(() => void reloader.reload());
+  const roots = ['.', ...paths, ...(config ? [config] : [])].map((path) => resolve(path));
+  const watcher = watchProject(roots, () => void reloader.reload());
   narrate(reloader);
   reloader.on('files', watcher.add);
   reloader.on('failed', (problems) =>
@@ -52,8 +53,7 @@ export async function run({ paths, flags: { config, port = 3000 } }: Invocation)
   // The address comes once there is an outcome, so that a client that waits for it is not turned away.
   const settled = Promise.race([once(reloader, 'loaded'), once(reloader, 'failed')]);
   void reloader.reload();
-  watcher.add(['.', ...paths, ...(config ? [config] : [])].map((path) => resolve(path)));
-  await settled;
+  await Promise.all([settled, watcher.ready]);
   console.error(`Serving MCP at ${origin}/mcp\nTry it at ${style.cyan(`${origin}/`)}`);
   return 'serving';
 }
