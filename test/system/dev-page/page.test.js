@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { command, project } from '../../support/project.js';
 import { openPage } from './browser.js';
+import { steps } from './steps.js';
 
 const MARKUP = '<img src=x onerror=document.title=1><b>bold</b>';
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -37,15 +38,7 @@ ${more}
 
 describe('the dev page, in Chromium', () => {
   let app, server, page, faults, requests;
-  const field = (label) => page.getByLabel(label, { exact: true });
-  const result = () => page.getByRole('region', { name: 'Result' });
-  const shows = (text) => result().getByText(text).first().waitFor();
-  const choose = async (name) => {
-    await field('Filter').fill('');
-    await page.locator('#entries a', { hasText: name }).click();
-    await page.getByRole('heading', { name }).waitFor();
-  };
-  const run = async (name) => (await choose(name), page.locator('#arguments .primary').click());
+  const { field, result, shows, choose, run } = steps(() => page);
   before(async () => {
     app = project({ 'src/shop.ts': shop() });
     server = await app.listen(command, 'dev', 'src', '--port', '0');

@@ -18,6 +18,8 @@ export interface Status {
   /** How long that version took to load. */
   loadMs?: number;
   problems: ShownProblem[];
+  /** Why a version that was serving ended by itself. It stays until the next save. */
+  crash?: { at: number; problems: ShownProblem[] };
 }
 
 export interface CallOutcome {
@@ -37,6 +39,7 @@ export interface FieldOrigin extends CallOutcome {
 export interface Schema {
   [keyword: string]: unknown;
   type?: string | string[];
+  title?: string;
   description?: string;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -71,10 +74,22 @@ export interface ShownCatalog {
   name: string;
   version: string;
   entries: ShownEntry[];
+  /** How a token can be had: from the config's `login`, or from a route of the application. */
+  access?: { by: 'login'; fields: { name: string; isSecret: boolean }[] } | { by: 'route' };
+}
+
+export type TokenRequest = { values: Record<string, string> } | { path: string; body: string };
+
+/** One of these. */
+export interface TokenAnswer {
+  token?: string;
+  /** What a login route answered, in which the page looks for the token. */
+  body?: string;
+  problem?: string;
 }
 
 export interface PageRequest {
-  method: 'tools/call' | 'resources/read' | 'prompts/get';
+  method: 'tools/call' | 'resources/read' | 'prompts/get' | 'tasks/get' | 'tasks/update' | 'tasks/cancel';
   params: Record<string, unknown>;
   /** A template's variables, where `params.uri` is one. */
   variables?: Record<string, string>;
@@ -87,5 +102,5 @@ export interface PageMessage {
   method?: string;
   params?: Record<string, unknown>;
   result?: Record<string, unknown>;
-  error?: { code?: number; message: string };
+  error?: { code?: number; message: string; data?: { reason?: string } };
 }

@@ -1,4 +1,4 @@
-import { isObject, textOf } from './dom.js';
+import { isObject, textOf } from './json.js';
 import type { Schema } from './model.js';
 
 /** A schema with its own `$ref` followed. */
@@ -25,6 +25,18 @@ export function valuesOf(schema: Schema): unknown[] | undefined {
   return members?.every((values) => values !== undefined) ? members.flat() : undefined;
 }
 
+/** What a choice is called: its title, in either of the protocol's two forms, or else itself. */
+export function titleOf(schema: Schema, value: unknown): string {
+  const named: unknown = Array.isArray(schema.enumNames)
+    ? schema.enumNames[schema.enum?.indexOf(value) ?? -1]
+    : undefined;
+  return textOf(named ?? membersOf(schema)?.find((member) => member.const === value)?.title ?? value);
+}
+
+export function isFile({ properties = {} }: Schema): boolean {
+  return ['name', 'mimeType', 'text', 'base64'].every((key) => Object.hasOwn(properties, key));
+}
+
 /** The property that tells an object from the other members of its union. */
 export function tagOf(schema: Schema): [string, unknown] | undefined {
   const found = Object.entries(schema.properties ?? {}).find(
@@ -35,6 +47,7 @@ export function tagOf(schema: Schema): [string, unknown] | undefined {
 
 export function typeText(schema: Schema): string {
   if (!isObject(schema)) return 'any';
+  if (isFile(schema)) return 'file';
   if (schema.$ref) return schema.$ref.split('/').at(-1)!.replace('#', 'object');
   const members = membersOf(schema);
   if (members) return [...new Set(members.map(typeText))].join(' | ');

@@ -32,6 +32,8 @@ const WARM_DELAY_MS = 200;
 export class Reloader extends EventEmitter<Events> {
   serving: Serving | undefined;
   problems: Problem[] = [];
+  /** Why a version ended by itself. It outlasts the restart, which would otherwise hide it, until the next save. */
+  crash: { at: number; problems: Problem[] } | undefined;
   #loading: Version | undefined;
   #spare: Version | undefined;
   #closed = false;
@@ -47,7 +49,12 @@ export class Reloader extends EventEmitter<Events> {
   }
 
   /** Abandons a load in progress, which has read files that are now out of date. */
-  async reload(): Promise<void> {
+  reload(): Promise<void> {
+    this.crash = undefined;
+    return this.#load();
+  }
+
+  async #load(): Promise<void> {
     if (this.#closed) return;
     const started = performance.now();
     this.#loading?.kill();
@@ -70,8 +77,9 @@ export class Reloader extends EventEmitter<Events> {
     void version.ended.then((problems) => {
       if (this.serving?.version !== version || this.#closed) return;
       this.serving = undefined;
+      if (!this.loading) this.crash = { at: Date.now(), problems };
       this.#fail(problems);
-      if (!this.loading && Date.now() - since > STEADY_MS) void this.reload();
+      if (!this.loading && Date.now() - since > STEADY_MS) void this.#load();
     });
   }
 

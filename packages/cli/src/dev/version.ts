@@ -45,7 +45,8 @@ export function startVersion(): Version {
     const end = (how: string): void => {
       kill();
       gone = true;
-      const fix = 'Look for a call of process.exit, or an error above. Saving a file loads the project again.';
+      const fix =
+        'Look for a call of process.exit, or an error in the terminal. Saving a file loads the project again.';
       resolve(lastWords ?? [{ code: 'dev-process-ended', message: `The project's process ended (${how}).`, fix }]);
     };
     child.once('error', (error) => end(error.message));

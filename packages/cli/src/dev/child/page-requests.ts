@@ -5,7 +5,12 @@ import type { PageMessage, PageRequest } from '../../../page/src/model.js';
 const REVISION = '2026-07-28';
 const META = {
   'io.modelcontextprotocol/protocolVersion': REVISION,
-  'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} }, sampling: {}, roots: {} },
+  'io.modelcontextprotocol/clientCapabilities': {
+    elicitation: { form: {}, url: {} },
+    sampling: {},
+    roots: {},
+    extensions: { 'io.modelcontextprotocol/tasks': {} },
+  },
   'io.modelcontextprotocol/logLevel': 'debug',
   progressToken: 1,
 };
@@ -53,26 +58,33 @@ function mirrored(schema: unknown, value: unknown): [string, string][] {
   return properties.flatMap(([key, property]) => mirrored(property, (value as Record<string, unknown>)[key]));
 }
 
+/** The answer in a body that is no stream. OAuth refuses in a form of its own. */
+async function messageIn(response: Response): Promise<PageMessage> {
+  const text = await response.text();
+  const value: unknown = response.headers.get('content-type')?.includes('json') && JSON.parse(text);
+  if (isRecord(value) && value.jsonrpc) return value;
+  const why = isRecord(value) && typeof value.error_description === 'string' ? value.error_description : text;
+  return { error: { message: `HTTP ${response.status}: ${why}` } };
+}
+
 async function asCaller(apps: PageApps, request: PageRequest, signal: AbortSignal, tell: Tell): Promise<void> {
   const message = messageFor(request);
-  const { name, uri, arguments: args } = message.params;
+  const { name, uri, taskId, arguments: args } = message.params;
   const headers = new Headers([
     ['content-type', 'application/json'],
     ['accept', 'application/json, text/event-stream'],
     ['mcp-protocol-version', REVISION],
     ['mcp-method', message.method],
-    ['mcp-name', headerValue(name ?? uri)],
+    ['mcp-name', headerValue(name ?? uri ?? taskId)],
     ...mirrored(apps.owned.tools.find((tool) => tool.name === name)?.inputSchema, args),
-    ...request.headers,
   ]);
+  for (const [header, value] of new Headers(request.headers)) headers.set(header, value);
   const body = JSON.stringify(message);
   const response = await apps.served.fetch(
     new Request('http://127.0.0.1/mcp', { method: 'POST', headers, body, signal }),
   );
   if (!response.headers.get('content-type')?.startsWith('text/event-stream')) {
-    const text = await response.text();
-    const isRpc = text.includes('"jsonrpc"');
-    return tell(isRpc ? (JSON.parse(text) as PageMessage) : { error: { message: `HTTP ${response.status}: ${text}` } });
+    return tell(await messageIn(response));
   }
   let pending = '';
   for await (const chunk of response.body!.pipeThrough(new TextDecoderStream())) {

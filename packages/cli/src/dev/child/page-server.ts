@@ -4,9 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { messageOf, type Registry } from '@class2mcp/core/internal';
 import type { LoadedProject } from '@class2mcp/core/internal/describe';
-import type { PageMessage, PageRequest } from '../../../page/src/model.js';
+import { checkJsonSchema } from '@class2mcp/core/internal/run';
+import type { PageMessage, PageRequest, Schema, ShownCatalog, TokenRequest } from '../../../page/src/model.js';
 import { KEY_HEADER } from '../messages.js';
 import { type PageApps, runForPage } from './page-requests.js';
+import { getToken } from './page-token.js';
 
 /** The answer is a line of JSON for each notification, and then one for the response. */
 async function answerRequest(apps: PageApps, request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -30,14 +32,23 @@ export async function servePage(
   apps: PageApps,
   key: string,
 ): Promise<number> {
-  let catalog: string | undefined;
+  let catalog: Promise<ShownCatalog> | undefined;
+  const describe = async (): Promise<ShownCatalog> =>
+    (await import('./shown-catalog.js')).shownCatalog(project, registry);
+  const routes = new Map<string | false, (body: never) => Promise<unknown>>([
+    ['GET /api/catalog', () => (catalog ??= describe())],
+    ['POST /api/check', ({ schema, value }: { schema: Schema; value: unknown }) => checkJsonSchema(schema, value)],
+    ['POST /api/token', (request: TokenRequest) => getToken(project, registry, request)],
+  ]);
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = request.headers[KEY_HEADER] === key && `${request.method} ${request.url}`;
     if (route === 'POST /api/request') return answerRequest(apps, request, response);
-    if (route !== 'GET /api/catalog') return void response.writeHead(404).end();
-    const { shownCatalog } = await import('./shown-catalog.js');
-    catalog ??= JSON.stringify(shownCatalog(project, registry));
-    response.writeHead(200, { 'content-type': 'application/json' }).end(catalog);
+    const answerRoute = routes.get(route);
+    if (!answerRoute) return void response.writeHead(404).end();
+    const body = JSON.stringify(
+      await answerRoute(request.method === 'POST' ? ((await json(request)) as never) : undefined!),
+    );
+    response.writeHead(200, { 'content-type': 'application/json' }).end(body);
   }
   const server = createServer((request, response) => {
     answer(request, response).catch((error: unknown) => response.writeHead(500).end(messageOf(error)));

@@ -1,11 +1,12 @@
 import { argumentsOf, formatLocation, type Registry, type TypeTable } from '@class2mcp/core/internal';
 import type { ExplainedEntry, ExplainedField, LoadedProject } from '@class2mcp/core/internal/describe';
-import { schemaOfShape, UriTemplate } from '@class2mcp/core/internal/run';
+import { applyResultOptions, schemaOfShape, UriTemplate } from '@class2mcp/core/internal/run';
 import type { FieldOrigin, Schema, ShownCatalog, ShownEntry } from '../../../page/src/model.js';
 import { lintEntries } from '../../check/lint-project.js';
 import { keyOf, type NamedEntry } from '../../check/subjects.js';
 import { tokensOf, toolTokens } from '../../check/tokens.js';
 import { shownProblem } from '../shown-problem.js';
+import { accessOf } from './page-token.js';
 
 const HINTS = {
   readOnlyHint: { text: 'read-only', tone: 'good' },
@@ -59,13 +60,20 @@ function offerOf(
   const hints = Object.entries(HINTS).filter(([hint]) => definition.annotations?.[hint as keyof typeof HINTS]);
   badges.unshift(...hints.map(([, badge]) => badge));
   if (operation.confirm) badges.push({ text: 'asks first', tone: 'warn' });
+  if (operation.task) badges.push({ text: 'long call' });
   if ('route' in entry && entry.route) badges.push({ text: `${entry.route.verb.toUpperCase()} ${entry.route.path}` });
   return { definition, input: definition.inputSchema as Schema, tokens: toolTokens(definition), badges };
 }
 
-export function shownCatalog({ catalog, identity, explain }: LoadedProject, registry: Registry): ShownCatalog {
-  const entries = (catalog ? lintEntries(catalog, registry, explain) : []).map(
-    ({ entry, explained, findings }): ShownEntry => ({
+export async function shownCatalog(project: LoadedProject, registry: Registry): Promise<ShownCatalog> {
+  const { catalog, identity, explain, options } = project;
+  const linted = catalog ? lintEntries(catalog, registry, explain) : [];
+  // The running application decides which routes are listed, and what they require.
+  await registry.ready?.();
+  const offered = applyResultOptions(registry, options.results);
+  const entries = linted
+    .filter(({ entry }) => offered[`${entry.kind}s`].has(keyOf(entry)))
+    .map(({ entry, explained, findings }): ShownEntry => ({
       kind: entry.kind,
       name: entry.name,
       title: entry.title,
@@ -75,8 +83,7 @@ export function shownCatalog({ catalog, identity, explain }: LoadedProject, regi
       place: explained?.location && formatLocation(explained.location),
       origins: explained ? originsOf(explained) : [],
       findings: findings.map(shownProblem),
-      ...offerOf(entry, registry, catalog!.data.types),
-    }),
-  );
-  return { name: identity.name, version: identity.version, entries };
+      ...offerOf(entry, offered, catalog!.data.types),
+    }));
+  return { name: identity.name, version: identity.version, entries, access: accessOf(project, registry) };
 }
