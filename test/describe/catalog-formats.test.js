@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { build } from 'esbuild';
+import { filesOf, valueOf } from '../routes/applications.js';
 import { text } from '../support/clients.js';
 import { onCleanup } from '../support/lifetime.js';
-import { projectAt } from '../support/project.js';
+import { command, project, projectAt, root } from '../support/project.js';
 
 const fixture = (format) => join(import.meta.dirname, 'fixtures', `catalog-format-${format}`);
 const listed = (format) => JSON.parse(readFileSync(join(fixture(format), 'list.json'), 'utf8')).tools;
@@ -52,6 +53,30 @@ describe('a bundled catalog of format 1', () => {
   });
 });
 
+describe('a catalog of format 1 with routes', () => {
+  it('lists what it did, and calls them through their guards', async () => {
+    const config = `import { Module } from '@nestjs/common';
+      import { NestFactory } from '@nestjs/core';
+      import catalog from './catalog.js';
+      import { Pets } from './pets.js';
+      class Root {}
+      Module({ controllers: [Pets] })(Root);
+      export default { catalog, routes: { app: () => NestFactory.create(Root, { logger: false }) } };`;
+    const files = Object.entries({ ...filesOf(fixture('1-routes')), 'config.ts': config });
+    const app = project(Object.fromEntries(files.map(([name, content]) => [`src/${name}`, content])), {
+      under: join(root, 'test/routes/inputs'),
+      manifest: { type: 'commonjs' },
+    });
+    const { tools, call } = await app.stdio([command, 'serve', '--config', 'src/config.ts']);
+    expect(Object.values(tools)).to.deep.equal(listed('1-routes'));
+    const found = { name: 'a b', tags: ['x', 'y'] };
+    expect(valueOf(await call('pets_one', found))).to.deep.equal(found);
+    expect(valueOf(await call('pets_add', { shelf: 2, name: 'Rex' }))).to.deep.equal({ shelf: 2, name: 'Rex' });
+    expect(text(await call('pets_secret'))).to.match(/^HTTP 403/);
+    expect(text(await call('pets_one', { name: 'all' }))).to.match(/another route/);
+  });
+});
+
 describe('a bundled catalog of format 2', () => {
   it("serves all that it did, through its plugin's runtime", async () => {
     const { tools, call } = await (await bundle(2)).stdio(serverWith({ routes: { app: { desks: true } } }));
@@ -59,6 +84,6 @@ describe('a bundled catalog of format 2', () => {
     expect(text(await call('jars_one', { id: 3, lid: 'tin', 'x-tag': 'new' }))).to.equal('/v2/jars/3?lid=tin new');
     expect(text(await call('pantry_count', { shelf: 'top' }))).to.equal('Ann sees 7');
     expect(text(await call('pantry_count', { shelf: 'bottom' }))).to.equal('Nothing is kept there.');
-    expect((await call('pantry_empty').catch((error) => ({ isError: Boolean(error) }))).isError).to.equal(true);
+    expect(text(await call('pantry_empty'))).to.match(/confirm/i);
   });
 });
