@@ -1,15 +1,15 @@
-import { getHeapStatistics } from 'node:v8';
 import type { Class } from '../../api/json.js';
 import { Memo } from '../../schema/checker.js';
 import type { SchemaCheck } from '../../schema/json-schema.js';
 import { PatternBudget } from '../../schema/patterns.js';
+import { resolveLimits } from '../../serve/limits/limits.js';
 import { InvalidArguments } from '../registry.js';
 
 /** What any call may make without asking how large the heap is. */
 const FREE_BYTES = 2 ** 20;
 
-/** The part of the heap that one call's instances, dates and sets may take. */
-const HEAP_SHARE = 1 / 8;
+/** One call's instances, dates and sets may take half of what a server holds by default: an eighth of the heap. */
+const mostBytes = (): number => resolveLimits().maxHeldBytes / 2;
 
 /** A property whose keywords have waited for its transform. They hold if either value passes them. */
 export interface Deferred {
@@ -33,7 +33,7 @@ export class Hydration extends Memo {
   /** Counts memory that is about to be taken. Three characters of JSON can stand for an instance of any size. */
   spend(bytes: number): void {
     if ((this.#spent += bytes) <= this.#most) return;
-    this.#most = getHeapStatistics().heap_size_limit * HEAP_SHARE;
+    this.#most = mostBytes();
     if (this.#spent <= this.#most) return;
     throw new InvalidArguments(
       'Invalid arguments: they hold more objects than this server has room for. Send fewer in one call.',

@@ -113,8 +113,8 @@ export function planInstance(hydrator: Hydrator, shape: ObjectShape, target: Cla
   const construct = shape.construct ?? [];
   const readOnly = new Set(fields.map(({ key }) => key).filter((key) => target && isReserved(target, key)));
 
-  // An instance may have a slot for each property, given or not.
-  const bytes = 32 + 16 * shape.fields.length;
+  // An instance may have a slot for each property, given or not. A very wide one may be a hash table.
+  const bytes = 32 + (shape.fields.length > 128 ? 64 : 16) * shape.fields.length;
 
   const fillRest = (value: Plain, made: Plain, state: Hydration): void => {
     for (const [name, item] of Object.entries(value)) {
