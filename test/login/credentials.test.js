@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { UnsecuredJWT } from 'jose';
 import { createMemoryStore } from '../../packages/core/dist/serve/store/memory-store.js';
 import { captureStderr } from '../../packages/core/test/support/stderr.js';
 import { muteStderr, originOf } from '../production/support/bank.js';
@@ -25,6 +27,35 @@ describe("the application's credential", () => {
     const { user, application } = await withUser();
     expect((await user.call('echo')).result.structuredContent.authorization).to.equal('Bearer [redacted]');
     expect(application.requests.at(-1).headers.authorization).to.equal(`Bearer ${String(application.issued[0])}`);
+  });
+
+  it('is masked in a result also as `state`, as a new token, as a new cookie and in a redirect', async () => {
+    const { user, application } = await withUser();
+    const [pass, renewal] = application.issued;
+    const jwt = (claims) => new UnsecuredJWT(claims).encode();
+    const sid = 'a/session/that-begins-now';
+    const secret = { renewal, again: jwt({ jti: 'new', exp: 1, tenant: 2 }), refresh_token: randomUUID(), sid };
+    const open = { id: randomUUID(), nextPageToken: randomUUID(), token: 'of-another-length', link: jwt({ file: 1 }) };
+    application.answers['/notes/mine'] = (response) => {
+      response.setHeader('set-cookie', `sid=${encodeURIComponent(sid)}`);
+      return [200, { ...secret, ...open }];
+    };
+    const masked = Object.fromEntries(Object.keys(secret).map((key) => [key, '[redacted]']));
+    expect((await user.call('mine')).result.structuredContent).to.eql({ ...masked, ...open });
+    application.answers['/notes/mine'] = (response) => {
+      response.setHeader('location', `/file?token=${pass}`);
+      return [302, {}];
+    };
+    expect((await user.call('mine')).text).to.include('/file?token=[redacted]');
+  });
+
+  it("is masked as a Basic password and as the secrets of `state`, but not as the account's ids", async () => {
+    const state = { tenant: randomUUID(), tokens: { refresh: randomUUID() } };
+    const headers = { authorization: `Basic ${btoa(`${EMAIL}:${PASSWORD}`)}` };
+    const { user, application } = await withUser({ signIn: () => ({ subject: EMAIL, headers, state }), check: '/me' });
+    application.answers['/notes/mine'] = () => [200, { ...state, typed: PASSWORD }];
+    const expected = { tenant: state.tenant, tokens: { refresh: '[redacted]' }, typed: '[redacted]' };
+    expect((await user.call('mine')).result.structuredContent).to.eql(expected);
   });
 
   it('is refreshed once for calls that find it dead together', async () => {

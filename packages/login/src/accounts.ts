@@ -3,6 +3,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { isRecord, logFailure } from '@class2mcp/core/internal';
 import { lowerCased, type WithApplication } from './application.js';
 import { cookieAfter } from './cookies.js';
+import { claimsOf } from './jwt.js';
 import type { Credential } from './options.js';
 import { maskedError, secretsOf } from './secrets.js';
 import type { Settings } from './settings.js';
@@ -23,13 +24,8 @@ const MAX_SECONDS = 1e11;
 const STALE_EXPIRY_S = 60;
 
 function jwtExpiry(authorization = ''): number | undefined {
-  try {
-    const [, claims] = /^Bearer +[\w-]+\.([\w-]+)\.[\w-]*$/i.exec(authorization) ?? [];
-    const { exp } = JSON.parse(Buffer.from(claims!, 'base64url').toString());
-    return typeof exp === 'number' ? exp : undefined;
-  } catch {
-    return undefined;
-  }
+  const exp = claimsOf(authorization.replace(/^Bearer +/i, ''))?.['exp'];
+  return typeof exp === 'number' ? exp : undefined;
 }
 
 /** As in `Bearer ${body.token}`, when the application answers a wrong password with 200 and no token. */
@@ -94,7 +90,7 @@ export function createAccounts(settings: Settings, withApplication: WithApplicat
         const given = await withApplication(address, (app) => settings.refresh?.(structuredClone(old.state), app));
         return given ? credentialOf('refresh', given, old) : undefined;
       } catch (error) {
-        throw maskedError('refresh', error, [old.state, secretsOf(old.headers)]);
+        throw maskedError('refresh', error, [old.state, secretsOf(old)]);
       }
     },
   };

@@ -7,7 +7,7 @@ import {
 } from '@class2mcp/core/internal';
 import type { Accounts } from './accounts.js';
 import { cookieAfter } from './cookies.js';
-import { maskedBody, secretsOf } from './secrets.js';
+import { maskedResponse } from './secrets.js';
 import type { SignIn, SignIns } from './sign-ins.js';
 
 /** Sending one of these twice does no more than sending it once. */
@@ -87,8 +87,7 @@ export function createSender({ signIns, check, onEnded }: SenderParts): AuthProv
 
     async function attempt(signIn: SignIn): Promise<[Response, SignIn]> {
       const response = await send({ ...base, ...signIn.credential.headers });
-      const body = maskedBody(response.body, secretsOf(signIn.credential.headers));
-      return [body === response.body ? response : { ...response, body }, await rollCookie(signIn, response)];
+      return [maskedResponse(response, signIn), await rollCookie(signIn, response)];
     }
 
     let signIn = (await signIns.findFresh(id, address).catch(unavailable)) ?? ended();

@@ -5,7 +5,7 @@ import { cookieAfter } from '../dist/cookies.js';
 import { accountFields, inputsFor } from '../dist/page/fields.js';
 import { signInPage } from '../dist/page/pages.js';
 import { createSeal } from '../dist/seal.js';
-import { maskedBody, secretsOf } from '../dist/secrets.js';
+import { maskedResponse } from '../dist/secrets.js';
 
 const RUNS = { seed: 17, numRuns: 100 };
 
@@ -70,9 +70,18 @@ describe('a result', () => {
       'x-tenant': 'the-northern-office',
     };
     const body = Buffer.from('s%3A0123456789.abcdef s:0123456789.abcdef somebody@example.com the-northern-office é');
-    expect(String(maskedBody(body, secretsOf(headers)))).to.equal(
+    const signIn = { subject: 'somebody@example.com', credential: { headers, state: 'somebody@example.com' } };
+    expect(String(maskedResponse({ headers: {}, body }, signIn).body)).to.equal(
       '[redacted] [redacted] somebody@example.com the-northern-office é',
     );
+  });
+
+  it("loses a credential whose name does not suggest a secret, also in PHP's JSON", () => {
+    const body = Buffer.from(String.raw`{"id":"0123456789\/abcdef"}`);
+    for (const headers of [{ cookie: 'qid=0123456789%2Fabcdef' }, { 'x-access': '0123456789/abcdef' }]) {
+      const masked = maskedResponse({ headers: {}, body }, { subject: 'ann', credential: { headers } });
+      expect(String(masked.body)).to.equal('{"id":"[redacted]"}');
+    }
   });
 });
 

@@ -39,6 +39,8 @@ async function buildCatalog() {
 /** An application with accounts. It takes a JWT, Basic, or a session cookie that is good for one request. */
 export function notesApplication() {
   const app = { passes: new Map(), renewals: new Map(), issued: [], requests: [], failing: {}, lifetime: 600 };
+  /** By URL, in place of the usual answer. Each gets the response, and gives a status and a body. */
+  app.answers = {};
   app.times = (line) => app.requests.filter((request) => request.line === line).length;
 
   function issue(map, user, value = randomUUID()) {
@@ -64,6 +66,7 @@ export function notesApplication() {
       ? JSON.parse(text)
       : Object.fromEntries(new URLSearchParams(text));
     if (app.failing[url]) return [app.failing[url], { text }];
+    if (app.answers[url]) return app.answers[url](response);
     if (url === '/login') return body.password === PASSWORD ? [200, tokensFor(body.email)] : [401, {}];
     if (url === '/renew') {
       const user = app.renewals.get(body.renewal);
