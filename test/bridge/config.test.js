@@ -31,6 +31,7 @@ describe("the bridge's config", () => {
       Buffer.from(`\uFEFF${plain}`, 'utf16le'),
       `{ // VS Code\n"inputs": [], "servers": ${server.replace('"command"', '"type": "stdio", "command"')}, }`,
       `{ "editor.tabSize": 2, "mcp": { "servers": ${server} } }`,
+      plain.replace('"disabled": true', '"enabled": false'),
       `{ "McpServers": ${server.replace('"command"', '"autoApprove": [], "Command"')} }`,
     ];
     const expected = { café: { command: 'npx', args: ['-y', 'x'], disabled: true } };

@@ -139,6 +139,21 @@ describe('class2mcp bridge over HTTP', () => {
     expect(text(await call('call_tool', { name, arguments: { city: 'Oslo' } }))).to.equal('{"city":"Oslo"}');
   });
 
+  it('refuses a whole number that parsing would make a round one, and passes on a measure', async () => {
+    const [{ functionName: name }] = (await dataOf('/tools', ToolsResponse)).tools;
+    async function post(params) {
+      const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`;
+      const all = { ...headers, 'content-type': 'application/json', accept: 'application/json' };
+      return text((await (await get('/mcp', { method: 'POST', headers: all, body })).json()).result);
+    }
+    const args = (number) => `{"city":"Oslo","n":${number}}`;
+    const direct = (number) => post(`{"name":"${name}","arguments":${args(number)}}`);
+    const inner = { name: 'call_tool', arguments: { name, arguments: args('1000000000000000000001') } };
+    expect(await direct('1000000000000000000001')).to.match(/n: Is a whole number too large/);
+    expect(await post(JSON.stringify(inner))).to.match(/n: Is a whole number too large/);
+    expect(await direct('602000000000000000000000')).to.equal(args('6.02e+23'));
+  });
+
   it('answers the status routes, without secrets or hidden tools', async () => {
     const { services } = await dataOf('/services', ServicesResponse);
     expect(services[0]).to.deep.include({ name: 'my server', status: 'healthy', env: { KEY: '***' } });

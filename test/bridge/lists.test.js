@@ -74,6 +74,22 @@ describe('an answer over HTTP', () => {
       expect(await ask('peer', 'go')).to.equal('done');
     });
 
+    it(`has the digits of a large whole number in its text, as ${form}`, async () => {
+      function call({ arguments: { text } }, { id, response }) {
+        const result = `{"content":${JSON.stringify(text ? [{ type: 'text', text }] : [])},"structuredContent":{"id":9007199254740993}}`;
+        const answer = `{"jsonrpc":"2.0","id":${id},"result":${result}}`;
+        response.writeHead(200, { 'content-type': type }).end(form === 'JSON' ? answer : `data: ${answer}\n\n`);
+      }
+      const { run } = await bridged({ era: LEGACY, list, call });
+      for (const [text, expected] of [
+        [undefined, '{"id":"9007199254740993"}'],
+        ['Made.', 'Made.\n{"id":"9007199254740993"}'],
+        ['Made 9007199254740993.', 'Made 9007199254740993.'],
+      ]) {
+        expect((await run('peer', 'go', { text })).text).to.equal(expected);
+      }
+    });
+
     it(`is cut off after 64 MiB of ${form}`, async () => {
       let mebibytes = 0;
       async function call(_params, { response }) {
@@ -125,11 +141,12 @@ describe("a call's arguments", () => {
       '{"size":9007199254740993}',
       '{"tags":[-9007199254740993]}',
       '{"size":1000000000000000000001}',
+      String.raw`{"id":"\\\"","size":-1000000000000000000001}`,
       '{"size":"9007199254740993"}',
       '{"tags":"[9007199254740993]"}',
       '{"id":9007199254740993}',
     ]) {
-      expect(await call(args), args).to.match(/not called|nothing was called/);
+      expect(await call(args), args).to.match(/not called/);
     }
   });
 
@@ -154,6 +171,12 @@ describe("a provider's limits for one request", () => {
     expect(await strictness(unions)).to.eql([true, false, true]);
     const many = Array.from({ length: 21 }, (_, n) => tool(`t${n}`));
     expect(await strictness(many)).to.eql([...Array(20).fill(true), false]);
+  });
+
+  it('hold no half of a surrogate pair, in a description at any depth', async () => {
+    const cut = { ...tool('go', { a: { type: 'string', description: 'a\ud83d' } }), description: 'go\ud83d' };
+    const [{ description, input_schema: schema }] = await functionsOf([cut], 'anthropic');
+    expect([description, schema.properties.a.description]).to.eql(['go\ufffd', 'a\ufffd']);
   });
 
   it('move what a provider refuses into the description', async () => {

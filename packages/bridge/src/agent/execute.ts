@@ -1,11 +1,10 @@
-import { formatIssues, messageOf, parseLosslessly } from '@class2mcp/core/internal';
+import { formatIssues, markLostDigits, messageOf } from '@class2mcp/core/internal';
 import { CallFailure, type FailureCode } from '../connection/call-failure.js';
 import { type CallSettings, toolOf } from '../connection/call.js';
 import type { UsableTool } from '../connection/tool-list.js';
 import { readArguments } from '../functions/arguments.js';
 import type { ToolAddress } from '../functions/names.js';
 import type { ExecutionResponse } from '../models/types.js';
-import { MAX_DEPTH } from '../schema/json-value.js';
 import { callAndAnswer } from './questions.js';
 import { resultText } from './result-text.js';
 import type { Roster } from './roster.js';
@@ -73,13 +72,9 @@ export async function executeByName(roster: Roster, name: string, args: unknown)
   if (!route) return failed('unknown-tool', `There is no function ${JSON.stringify(String(name))}.`);
   let given = args;
   try {
-    if (typeof args === 'string') given = JSON.parse(args.trim() || '{}');
+    if (typeof args === 'string') given = JSON.parse(markLostDigits(args.trim() || '{}'));
   } catch (error) {
     return failed('invalid-arguments', `The arguments are not valid JSON, so nothing was called: ${messageOf(error)}`);
-  }
-  // `readArguments` finds the shorter numbers that lose digits. One this long may round to a short one, such as 1e21.
-  if (typeof args === 'string' && /[:,[]\s*-?\d{22,}\s*[,\]}]/.test(args) && !parseLosslessly(args, MAX_DEPTH)) {
-    return failed('invalid-arguments', 'A whole number is too large to keep its digits, so nothing was called.');
   }
   return execute(roster, route, given ?? {}, {});
 }

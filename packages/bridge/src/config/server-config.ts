@@ -133,7 +133,7 @@ export function readServerEntry(id: string, given: unknown, source?: ConfigSourc
   for (const [slip, meant] of Object.entries(SLIPS)) {
     if (keyLike(config, slip)) fail(slip, `There is no key "${slip}".`, `Write "${meant}".`);
   }
-  const disabled = valueOf('disabled') ?? false;
+  const disabled = valueOf('disabled') ?? valueOf('enabled') === false;
   if (typeof disabled !== 'boolean') return fail('disabled', '"disabled" must be true or false.');
   const entry = (target: ServerTarget): ServerEntry => ({ target, disabled, folder: source?.folder });
 

@@ -7,6 +7,6 @@ const MAX_NOTE = 1500;
 export function withNotes(schema: JsonSchema, notes: Flat['rest']): JsonSchema {
   if (notes.length === 0) return schema;
   const all = notes.map(([keyword, value]) => `${keyword}: ${JSON.stringify(value)}`).join(', ');
-  const note = `(${all.length > MAX_NOTE ? `${all.slice(0, MAX_NOTE).replace(/[\ud800-\udbff]$/, '')}…` : all})`;
+  const note = `(${all.length > MAX_NOTE ? `${all.slice(0, MAX_NOTE)}…` : all})`;
   return { ...schema, description: typeof schema.description === 'string' ? `${schema.description} ${note}` : note };
 }

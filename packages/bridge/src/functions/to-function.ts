@@ -1,4 +1,4 @@
-import { type JsonSchema, ProjectError } from '@class2mcp/core/internal';
+import { type JsonSchema, ProjectError, wellFormedJson } from '@class2mcp/core/internal';
 import { type CompiledSchema, compileSchema } from '../schema/compile.js';
 import { withAllowedNames } from './argument-names.js';
 import { looseSchema } from './loose-schema.js';
@@ -55,9 +55,11 @@ export function buildFunction<F extends FunctionFormat>(
   const exact = strict && budget.take(strict) ? strict : undefined;
   const schema = exact ?? withoutRefused(looseSchema(compiled), rules);
   const parameters = rules.argumentName ? withAllowedNames(schema, rules.argumentName) : schema;
-  // Half of a surrogate pair makes the whole request invalid JSON to a provider.
-  const description = Buffer.from(named.description).toString();
-  return SHAPES[format]({ ...named, description }, parameters as Parameters, exact !== undefined);
+  const built = SHAPES[format](named, parameters as Parameters, exact !== undefined);
+  // Half of a surrogate pair, in any text, makes the whole request invalid JSON to a provider.
+  const json = JSON.stringify(built);
+  const mended = wellFormedJson(json);
+  return mended === json ? built : (JSON.parse(mended) as FunctionOf[F]);
 }
 
 /**

@@ -3,17 +3,19 @@
 import { isRecord } from '@class2mcp/core/internal';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { MAX_MESSAGE_BYTES, readThrough, TooLarge } from './message-size.js';
+import { parseAnswer } from './parse-answer.js';
 
 /** The key, in a question's `_meta`, of the id of the request on whose stream it came. */
 export const RAISED_BY = 'class2mcp/raisedBy';
 
-const BATCH_OR_QUESTION = /^\s*\[|"(?:elicitation|sampling)\\?\/create/;
+/** A batch, a long number or a question. Any other event is passed on unread. */
+const NEEDS_READING = /^\s*\[|\d{16}|"(?:elicitation|sampling)\\?\/create/;
 
 /** The JSON text of each message in an event. `request` is the body of the POST that the stream answers. */
 function messagesIn(data: string, request: unknown): string[] {
-  if (!BATCH_OR_QUESTION.test(data)) return [data];
+  if (!NEEDS_READING.test(data)) return [data];
   try {
-    return [JSON.parse(data) as unknown].flat().map((message) => {
+    return [parseAnswer(data)].flat().map((message) => {
       if (typeof request === 'string' && isRecord(message) && 'id' in message && isRecord(message.params)) {
         const { id } = JSON.parse(request) as { id?: unknown };
         message.params._meta = { ...(message.params._meta as object), [RAISED_BY]: id };

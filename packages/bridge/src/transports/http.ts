@@ -15,6 +15,7 @@ import { readEvents } from './event-stream.js';
 import { describeFailure, isRefused } from './failures.js';
 import { fetchApart } from './fetch.js';
 import { capped } from './message-size.js';
+import { parseAnswer } from './parse-answer.js';
 
 /** What every connection to one server shares. */
 export interface HttpContext {
@@ -49,12 +50,16 @@ function addressOf(target: HttpTarget, secrets: Secrets): { url: URL; requestIni
   return { url, requestInit: { headers } };
 }
 
+/** The SDK reads an answer that is no stream with `json()`. */
+const withOwnParser = (response: Response): Response =>
+  Object.assign(response, { json: () => response.text().then(parseAnswer) });
+
 /** A `fetch` that limits the size of each message, and signs in if the server's config allows. */
 function fetchFor(url: URL, requestInit: RequestInit, signIn: SignIn | undefined, events: StreamEvents): FetchLike {
   const limited: FetchLike = async (address, init) => {
     const response = await fetchApart(address, init);
     const streams = response.ok && /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
-    if (!streams || response.status === 202) return capped(response);
+    if (!streams || response.status === 202) return withOwnParser(capped(response));
     // The SDK would resume the stream, and be sent the same event again.
     return readEvents(response, init?.body, ({ message }) => events.lost(message));
   };

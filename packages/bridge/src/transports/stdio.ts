@@ -7,6 +7,7 @@ import spawn from 'cross-spawn';
 import type { StdioTarget } from '../config/server-config.js';
 import { NeverSent } from './failures.js';
 import { MAX_MESSAGE_BYTES, TooLarge } from './message-size.js';
+import { parseAnswer } from './parse-answer.js';
 import { endTree, OWN_GROUP, watchTree } from './process-tree.js';
 
 const KEPT_STDERR = 16_384;
@@ -23,7 +24,7 @@ function messagesIn(line: string): JSONRPCMessage[] {
   const start = line.search(/\[\s*\{|\{/);
   if (start < 0) return [];
   try {
-    const parsed: unknown = JSON.parse(start === 0 ? line : line.slice(start));
+    const parsed = parseAnswer(start === 0 ? line : line.slice(start));
     return (Array.isArray(parsed) ? parsed : [parsed]).filter(isMessage);
   } catch {
     return [];

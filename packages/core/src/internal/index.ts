@@ -1,6 +1,7 @@
 // What the class2mcp packages share with each other. It carries no promise.
 export * from '../api/context.js';
 export * from '../call/registry.js';
+export { wellFormedJson } from '../call/results/well-formed.js';
 export type * from '../api/options/options.js';
 export * from '../api/decorators/records.js';
 export * from '../api/errors/nearest.js';

@@ -1,7 +1,7 @@
 // What the bridge and `check` use of this folder.
 export { formatIssues, type Issue, MAX_ISSUES } from './issues.js';
-export { parseLosslessly } from './json-text.js';
-export { findLostDigits } from './lost-digits.js';
+export { replaceRounded } from './json-text.js';
+export { markLostDigits } from './lost-digits.js';
 export { CHECK_LIMIT_MS, isOutOfTime, mayBacktrack, OutOfTime, withinTimeLimit } from './pattern-time.js';
 export { followReference, fragmentKeys, pointerKeys, valueAt } from './pointer.js';
 export { toPortable } from './portable.js';

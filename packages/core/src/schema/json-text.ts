@@ -49,3 +49,13 @@ export function parseLosslessly(text: string, maxDepth: number): unknown {
     return undefined;
   }
 }
+
+/** JSON text in which each whole number that parsing would round is replaced. The same text if there is none. */
+export function replaceRounded(text: string, replace: (digits: string) => string): string {
+  if (!/\d{16}/.test(text)) return text;
+  let isInString = false;
+  return text.replaceAll(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    return !isInString && /^-?[1-9]\d{15,}$/.test(token) && !survivesAsNumber(token) ? replace(token) : token;
+  });
+}

@@ -1,4 +1,5 @@
 import type { Issue, Path } from './issues.js';
+import { replaceRounded } from './json-text.js';
 
 /** From here up, JSON writers use an exponent: the number is a measure, and no id. */
 const LARGEST_WRITTEN_OUT = 1e21;
@@ -34,3 +35,10 @@ export function findLostDigits(json: unknown): Issue | undefined {
   const message = `is a whole number beyond ${Number.MAX_SAFE_INTEGER}, so its last digits were lost on the way`;
   return path && { path, message };
 }
+
+/**
+ * Once parsed, 1000000000000000000001 cannot be told from 1e21. So in the JSON of a call's arguments, each whole number
+ * that would be rounded becomes 2^53, which `findLostDigits` finds.
+ */
+export const markLostDigits = (text: string): string =>
+  replaceRounded(text, (digits) => String(Math.sign(Number(digits)) * 2 ** 53));

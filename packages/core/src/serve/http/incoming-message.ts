@@ -2,6 +2,7 @@
 import { checkMessageDepth, checkParsedDepth } from '../limits/depth.js';
 import { messageTooLarge } from '../limits/limits.js';
 import { BYTES_PER_CHARACTER, messageCost, REQUEST_BYTES } from '../limits/message-cost.js';
+import { parseMessage } from '../parse-message.js';
 import { requestIdOf } from '../request-id.js';
 import type { ServerParts } from '../sdk-server.js';
 import type { HttpRequest } from './request.js';
@@ -29,7 +30,7 @@ export async function readMessage(request: HttpRequest, { budget, limits }: Serv
   if (roomToParse) await roomToParse;
 
   try {
-    return isText ? JSON.parse(body) : body.parsed;
+    return isText ? parseMessage(body) : body.parsed;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import { InvalidArguments } from '../../call/registry.js';
 import { isRecord } from '../../api/json.js';
+import { markLostDigits } from '../../schema/lost-digits.js';
 
 // It has no annotations: the defaults are the careful ones, and it stands for every tool.
 export const CALL_TOOL: Tool = {
@@ -25,7 +26,7 @@ export interface InnerCall {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(markLostDigits(text));
   } catch {
     return text;
   }

@@ -7,6 +7,7 @@ import { BATCH_TOO_LONG, MAX_BATCH, type ResolvedLimits } from '../limits/limits
 import { createLineReader } from '../limits/stdio-lines.js';
 import { logFailure } from '../telemetry/failure-log.js';
 import { dropNullArguments } from '../null-arguments.js';
+import { parseMessage } from '../parse-message.js';
 import { requestIdOf } from '../request-id.js';
 import { wireText } from '../fast-path/wire-text.js';
 import { BATCH_VERSION, createBatches } from './batches.js';
@@ -58,7 +59,7 @@ export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void, 
   function parse(text: string): JSONRPCMessage[] {
     let parsed: unknown;
     try {
-      parsed = JSON.parse(text);
+      parsed = parseMessage(text);
     } catch {
       return refuse('A line of input is not JSON.');
     }
