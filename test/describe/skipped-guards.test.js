@@ -10,7 +10,7 @@ const LIBRARY = {
   'node_modules/keep/index.d.ts': [...NAMES, 'applyDecorators', 'Transactional', 'Authorized']
     .map((name) => `export declare function ${name}(...args: unknown[]): any;`)
     .join('\n'),
-  'src/own.ts': `import { ApiBearerAuth, applyDecorators, SetMetadata, UseGuards } from 'keep';
+  'src/own.ts': `import { ApiBearerAuth, applyDecorators, SetMetadata, Transactional, UseGuards } from 'keep';
     const defaults = { level: 1 };
     export const Staff = () => applyDecorators(ApiBearerAuth(), UseGuards());
     export const Nested = () => Staff();
@@ -21,7 +21,18 @@ const LIBRARY = {
     export const RestController = (): any => () => {};
     export const Tagged = (): any => (holder: object) => { const options = { ...defaults }; Reflect.get(options, 'level', holder); };
     export const AdminOnly = (): any => ${WRAP.replace('(_holder, _name, found)', '(_holder: any, _name: any, found: any)').replace('(...args)', '(this: any, ...args: any[])')};
-    export const LoginRequired = (): any => (holder: any, name: any, found: any) => { AdminOnly()(holder, name, found); return UseGuards(); };`,
+    export const LoginRequired = (): any => (holder: any, name: any, found: any) => { AdminOnly()(holder, name, found); return UseGuards(); };
+    const AUTH_KEY = 'auth';
+    export const SkipAuth = () => SetMetadata(AUTH_KEY, false);
+    export const InTransaction = () => Transactional();
+    export const Audited = (): any => (_holder: any, _name: any, found: any) => ({ value() { return found.value.bind(this)(); } });
+    export const Editors = () => applyDecorators(NeedsRole('editor'), Audited());
+    export const Bosses = () => AdminOnly();
+    export const RequirePlan = (): any => (holder: any) => { holder.plan = {}; holder.plan.value = 'paid'; };
+    export const MainController = (): any => (type: any) => { type.handle = function () { type.prototype.open.call(this); }; };
+    export const auth = { user: (): any => () => {}, skip: (): any => () => {} };
+    const mark = (): any => () => {};
+    export const OwnerOnly = mark;`,
 };
 const IMPORTS = `import { McpResource, McpTool, ToolScan } from '@class2mcp/core';
 import * as k from 'keep';
@@ -48,6 +59,13 @@ const REFUSED = {
   BesideWrapper: [tool('BesideWrapper', '@k.Transactional() @k.UseGuards()'), /@UseGuards/],
   OwnBesideWrapper: [tool('OwnBesideWrapper', "@k.Transactional() @o.NeedsRole('a')"), /@NeedsRole/],
   HalfWrapping: [tool('HalfWrapping', '@o.LoginRequired()'), /which uses UseGuards/],
+  BesideOwnWrapper: [tool('BesideOwnWrapper', '@o.InTransaction() @k.Roles()'), /@Roles/],
+  InsideWrapper: [tool('InsideWrapper', '@o.Editors()'), /@Editors, which uses/],
+  SettingValue: [tool('SettingValue', '@k.Transactional() @o.RequirePlan()'), /@RequirePlan/],
+  CallingController: [tool('CallingController', '@k.Transactional()', '@o.MainController()'), /@MainController/],
+  Member: [tool('Member', '@o.auth.user()'), /@user, which uses auth/],
+  Renamed: [tool('Renamed', '@o.OwnerOnly()'), /OwnerOnly/],
+  Keyed: [tool('Keyed', "@k.SetMetadata('roles', ['boss'])"), /@SetMetadata, which uses roles/],
   Read: [`export class Read { @McpResource({ uri: 'a://b' }) @k.Roles() open(): string { return ''; } }`, /@Roles/],
 };
 const SERVED = {
@@ -55,6 +73,8 @@ const SERVED = {
   documented: tool('Documented', '@k.ApiBearerAuth() @k.SkipThrottle() @o.Documented()'),
   wrapping: tool('Wrapping', '@k.Transactional() @o.AdminOnly()'),
   library: tool('Library', '@k.Authorized()', '@k.Injectable()'),
+  lifted: tool('Lifted', "@o.SkipAuth() @o.auth.skip() @k.SetMetadata('isPublic', true)"),
+  through: tool('Through', '@o.Bosses() @o.Audited()'),
   ignored: tool('Ignored', '@o.Staff()'),
   handled: tool('Handled', '@k.Roles()'),
 };

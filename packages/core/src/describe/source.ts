@@ -26,7 +26,11 @@ export type SourceType =
 /** What the source reader gives for each `DecoratorUse`. */
 export interface SourceDecorator extends DecoratorUse {
   /** For one of the project's own: the functions that it uses, through others of the project too. Not enumerable. */
-  readonly calls?: DecoratorUse[];
+  readonly calls?: SourceDecorator[];
+  /** For one of the project's own: whether its code puts a function in a method's place. Not enumerable. */
+  readonly wraps?: boolean;
+  /** How the source names it, such as `auth.user`, if that is not its `name`. Not enumerable. */
+  readonly spelled?: string;
 }
 
 export interface SourceObject {

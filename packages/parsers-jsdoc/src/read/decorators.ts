@@ -53,10 +53,15 @@ function callsIn(node: Node, found: Call[] = []): Call[] {
   return found;
 }
 
-function useOf(reader: Reader, { callee, written }: Call): DecoratorUse {
+function useOf(reader: Reader, { callee, written }: Call): SourceDecorator {
   const origin = originOf(reader, callee, fileOf(callee));
-  if (written.length === 0) return { ...origin, args: [] };
-  return withLazy(origin, { args: () => written.map((argument) => literalOf(reader, argument)) });
+  const args = (): unknown[] => written.map((argument) => literalOf(reader, argument));
+  const use = written.length === 0 ? { ...origin, args: [] } : withLazy(origin, { args });
+  const spelled = pathOf(callee)?.join('.') ?? origin.name;
+  if (spelled !== origin.name) Object.defineProperty(use, 'spelled', { value: spelled });
+  const symbol = reader.names.resolve(callee);
+  if (symbol && hasCode(symbol)) Object.defineProperty(use, 'wraps', { get: () => makeupOf(reader, symbol).wraps });
+  return use;
 }
 
 /** The function or constant that a call names, unless it is a local one. */
@@ -68,11 +73,15 @@ function functionOf(reader: Reader, { callee }: Call): CheckerSymbol | undefined
 
 const isLocal = ({ parent }: Node): boolean => Boolean(parent) && (ast.isBlock(parent) || isLocal(parent));
 
+const mayMakeFunction = (node: Node): boolean =>
+  ast.isFunctionLike(node) || ast.isCallExpression(node) || ast.isNewExpression(node);
+
 /** Whether code sets a descriptor's `value`, or passes its `this` on to another function, as a method's wrapper does. */
 function wrapsMethod(node: Node): boolean {
   const isAssignment = ast.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.EqualsToken;
-  if (isAssignment && pathOf(unwrapped(node.left))?.at(-1) === 'value') return true;
-  if (ast.isCallExpression(node) && /^(apply|call)$/.test(pathOf(unwrapped(node.expression))?.at(-1) ?? '')) {
+  if (isAssignment && pathOf(unwrapped(node.left))?.at(-1) === 'value' && mayMakeFunction(unwrapped(node.right)))
+    return true;
+  if (ast.isCallExpression(node) && /^(apply|call|bind)$/.test(pathOf(unwrapped(node.expression))?.at(-1) ?? '')) {
     if ([...node.arguments].some((argument) => unwrapped(argument).kind === SyntaxKind.ThisKeyword)) return true;
   }
   return node.forEachChild((child) => wrapsMethod(child) || undefined) ?? false;
@@ -120,10 +129,7 @@ function readDecorator(reader: Reader, { expression: decorator }: ast.Decorator)
     ...inArguments.filter((each) => functionOf(reader, each)).map((each) => useOf(reader, each)),
     ...(isOwn ? makeupOf(reader, symbol).calls : []),
   ];
-  return Object.defineProperties(use, {
-    calls: { get: () => (calls ??= read()) },
-    wraps: { get: () => (isOwn ? makeupOf(reader, symbol).wraps : undefined) },
-  });
+  return Object.defineProperty(use, 'calls', { get: () => (calls ??= read()) });
 }
 
 /** A declaration's decorators, from the top. */

@@ -12,17 +12,21 @@ const ROUTES = [
 ];
 const GUARDS = [
   '(?:^| )(?:o?auth(?!ors?\\b)|guard|permission|permit|requir|middleware|intercept|throttl|rate ?limit|restrict|protect)',
-  '(?:^| )(?:roles?|secured?|security|acl|rbac|scopes|policies|check policy|abilit(?:y|ies)|admins?|jwt|csrf)(?: |$)',
-  '(?:^| )(?:access control|logged in|api ?key)|^use(?: before| after|$)|^(?:hook|allow|deny)$',
+  '(?:^| )(?:roles?|secured?|security|acl|rbac|scopes|policies|abilit(?:y|ies)|admins?|jwt|csrf)(?: |$)',
+  '(?:^| )(?:access control|logged in|api ?key)|^use(?: before| after|$)|^(?:hook|allow|can)$',
+  '^deny(?: |$)|(?:^| )(?:privileg|can activate)|^(?:owner|staff|member)s? only$',
+  '^(?:check|has|verify|ensure) (?:access|claims?|login|owner(?:ship)?|policy|scope|session|token)$',
 ];
 
 const SAYS = { routes: new RegExp(ROUTES.join('|')), guards: new RegExp(GUARDS.join('|')) };
 
+const spaced = (name: string): string => wordsOf(name.replaceAll(/[.:/-]/g, ' ')).join(' ');
+
 /** `Api…` decorators document a guard, and `Skip…` ones lift it. An `ApiKey…` one is a guard itself. */
-export const isExcusedName = (name: string): boolean => /^(?:api(?! key)|skip)(?: |$)/.test(wordsOf(name).join(' '));
+export const isExcusedName = (name: string): boolean => /^(?:api(?! key)|skip)(?: |$)/.test(spaced(name));
 
 export function nameSays(name: string): keyof typeof SAYS | undefined {
   if (isExcusedName(name)) return undefined;
-  const words = wordsOf(name).join(' ');
+  const words = spaced(name);
   return SAYS.guards.test(words) ? 'guards' : SAYS.routes.test(words) ? 'routes' : undefined;
 }
