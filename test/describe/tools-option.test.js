@@ -4,7 +4,8 @@ import { project } from '../support/project.js';
 
 const CRATES = `import { McpResource, McpTool } from '@class2mcp/core';
 abstract class Store { @McpTool() purge(): string { return 'purged'; } stock(): number { return 1; } }
-export class Crates extends Store {
+abstract class Depot extends Store {}
+export class Crates extends Depot {
   /** Finds. */ @McpTool({ title: 'Find', meta: { own: 1 }, args: { label: { schema: { maxLength: 9 } } } })
   find(label: string): string { return label; }
   @McpTool({ scopes: ['stock'], confirm: 'Its own question?' }) removeOne(id: string): string { return 'removed ' + id; }
@@ -26,7 +27,8 @@ const TOOLS = {
   'Crates.*': { description: 'An earlier glob.', openWorldHint: true, readOnlyHint: false },
   '*.{count,find}': { description: 'A later glob.', readOnlyHint: true },
   '*.remove*': { confirm: 'Remove {id}?', scopes: ['boss'] },
-  'Store.purge': { scopes: ['boss'] },
+  'Depot.purge': { title: 'Nearer' },
+  'Store.purge': { scopes: ['boss'], title: 'Farther' },
   'Store.stock': { exposed: true },
   'Crates.all': { scopes: ['boss'] },
   'Crates.count': { exposed: true },
@@ -93,6 +95,7 @@ describe('the tools option', () => {
         expect(search.annotations).to.deep.equal({ readOnlyHint: true, openWorldHint: true });
         expect(search.inputSchema.properties.label).to.include({ description: 'On the lid.', maxLength: 9 });
         expect(count.description).to.equal('A later glob.');
+        expect(boss.tools.crates_purge.title).to.equal('Nearer');
       });
 
       it("adds to the scopes of a tool, an inherited tool and a resource, and takes none of a tool's own away", async () => {

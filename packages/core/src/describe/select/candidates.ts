@@ -12,11 +12,15 @@ import type { DescribeState } from '../state.js';
 
 /** What the `tools` option says of a method. */
 export function configOf(
-  { name }: SourceClass,
+  declared: SourceClass,
   method: SourceMethod,
-  { filters }: DescribeState,
+  { options, filters }: DescribeState,
 ): Configured | undefined {
-  return filters.tools.of(`${name}.${method.name}`, `${method.declaredIn.name}.${method.name}`);
+  if (!options.tools) return undefined;
+  const labelIn = ({ name }: SourceClass): string => `${name}.${method.name}`;
+  const bases = sourceLineage(declared.base);
+  const between = bases.slice(0, Math.max(0, bases.indexOf(method.declaredIn)));
+  return filters.tools.of(labelIn(declared), [...between, method.declaredIn].map(labelIn));
 }
 
 function needsReader(what: string): ProjectError {

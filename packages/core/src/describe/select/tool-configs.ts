@@ -16,8 +16,8 @@ export interface Configured {
 
 /** The `tools` option. */
 export interface ToolConfigs {
-  /** `label` is `Class.method`, and `inherited` the same for the base class that declares the method. */
-  of(label: string, inherited?: string): Configured | undefined;
+  /** `label` is `Class.method`, and `inherited` the same for each base class that it comes from, nearest first. */
+  of(label: string, inherited?: string[]): Configured | undefined;
   /** The keys that have matched none of the methods that were asked about. */
   unmatched(): { problems: Problem[]; warnings: Problem[] };
 }
@@ -60,15 +60,15 @@ export function createToolConfigs(tools: Record<string, ToolConfig> = {}): ToolC
     ...[...globs].flatMap(([glob, matches]) => (matches(label) ? glob : [])),
     ...(Object.hasOwn(tools, label) ? [label] : []),
   ];
-  const rank = (key: string, label: string): number =>
-    globs.has(key) ? keys.indexOf(key) : keys.length + +(key === label);
 
   return {
-    of(label, inherited = label) {
+    of(label, inherited = []) {
       if (keys.length === 0) return undefined;
       asked.add(label);
       const own = keysOf(label);
-      const all = [...new Set([...own, ...keysOf(inherited)])].toSorted((a, b) => rank(a, label) - rank(b, label));
+      const rank = (key: string): number => (globs.has(key) ? keys.indexOf(key) : keys.length);
+      const matching = new Set([...inherited.toReversed().flatMap(keysOf), ...own]);
+      const all = [...matching].toSorted((a, b) => rank(a) - rank(b));
       if (all.length === 0) return undefined;
       for (const key of all) idle.delete(key);
       // What a base class's key says holds for its subclasses, but it opens none of them.
