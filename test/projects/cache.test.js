@@ -102,6 +102,17 @@ describe('the cache', () => {
     }
   });
 
+  it('sees the declarations that the config imports, when other files are scanned than last time', async () => {
+    const app = shop();
+    app.write({
+      'class2mcp.config.ts': `import './due'; ${config('one')}`,
+      'due.ts': 'declare global { interface Note { due: number } } export {};',
+      ...EDITS['a new source'],
+    });
+    await list(app, 'src/shop.ts');
+    expect((await list(app)).said).to.include('"due"');
+  });
+
   describe('of one project', () => {
     let app, first;
     before(async () => (first = await list((app = shop()))));

@@ -50,7 +50,12 @@ export function cachedCompilation(file: string, root: string, configs: Tsconfigs
     return compilation;
   }
 
-  const tape = new Tape(real, earlier?.turns);
+  /** What the file answered before the tape began. A config that is compiled adds its imports to the program. */
+  const spared: (() => unknown)[] = [];
+  const tape = new Tape(() => {
+    for (const ask of spared) ask();
+    return real();
+  }, earlier?.turns);
 
   function save(): void {
     const noted = isChanged && footprint();
@@ -61,8 +66,12 @@ export function cachedCompilation(file: string, root: string, configs: Tsconfigs
   function remembered<Key extends keyof Compilation>(key: Key): Compilation[Key] {
     return ((...args: unknown[]) => {
       const question = JSON.stringify([key, ...args]);
-      if (answers.has(question)) return answers.get(question);
-      answers.set(question, Reflect.apply(real()[key], undefined, args));
+      const ask = (): unknown => Reflect.apply(real()[key], undefined, args);
+      if (answers.has(question)) {
+        if (!tape.hasBegun) spared.push(ask);
+        return answers.get(question);
+      }
+      answers.set(question, ask());
       // The application imports this file late. The others that it imports with it are saved in one go.
       if (isClosed) setTimeout(save, 1000).unref();
       return answers.get(question);

@@ -78,6 +78,10 @@ export class Tape<Root extends object> {
     this.turns = turns;
   }
 
+  get hasBegun(): boolean {
+    return this.#position > 0;
+  }
+
   /** A method of the root. It takes JSON and objects from earlier answers, and gives arrays and plain objects. */
   method<Key extends keyof Root & string>(key: Key): Root[Key] {
     const numbered = (_: string, value: unknown): unknown =>
