@@ -52,6 +52,13 @@ describe('what a client is sent', () => {
     );
   });
 
+  it("has a long call's parts as text, if its revision has no structured content", async () => {
+    const rows = tool(() => ({ content: [], structuredContent: { rows: Array(500).fill(7) } }), { task: true });
+    const { call } = await connectAs(open({ rows }, { results: { maxChars: 600 } }), '2025-03-26');
+    const { content, structuredContent } = await call('rows');
+    expect(content[0].text).to.equal(JSON.stringify(structuredContent));
+  });
+
   it('has no block that its revision lacks', async () => {
     const content = [
       { type: 'resource_link', uri: 'shop://1', name: 'one' },

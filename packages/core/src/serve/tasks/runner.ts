@@ -4,6 +4,7 @@ import { type CallToolResult, INTERNAL_ERROR } from '@modelcontextprotocol/serve
 import type { Caller } from '../access/caller.js';
 import type { Channel, Exchange } from '../dispatch/exchange.js';
 import { errorResult, isInstance, ProtocolFault, reportFailure } from '../dispatch/failures.js';
+import { readableBy } from '../dispatch/readable.js';
 import { Denied, type Outcome, runRound } from '../dispatch/round.js';
 import type { Keeping } from '../kept/keeping.js';
 import type { Hold } from '../limits/hold.js';
@@ -97,8 +98,9 @@ export function createRunner({ policy, ready }: Keeping, book: TaskBook, times: 
     const outcome = await runRound(rules, { entry, arguments: call.arguments, accept }, exchange, {
       responses: call.answers,
     });
-    checkResultSize('result' in outcome ? outcome.result : outcome.questions, policy.limits);
     if ('questions' in outcome) requireCapabilities(outcome.questions, exchange);
+    else outcome.result = readableBy(exchange, outcome.result);
+    checkResultSize('result' in outcome ? outcome.result : outcome.questions, policy.limits);
     return outcome;
   }
 
