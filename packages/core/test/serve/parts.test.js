@@ -115,6 +115,30 @@ describe('a result in parts', () => {
     expect(pairs.flatMap(({ structuredContent }) => structuredContent[0])).to.deep.equal(rowsOf(60));
   });
 
+  it('cuts several long lists and texts in turn, and refuses what has none', async () => {
+    const { call } = open({ echo }, { results });
+    const whole = { users: rowsOf(30), tags: ['a'], more: { log: 'line\n'.repeat(600), orders: rowsOf(50) } };
+    const answers = await allAnswers(call, 'echo', { result: json(whole) });
+    const all = (read) => answers.flatMap(({ structuredContent }) => read(structuredContent));
+    const more = { log: all((part) => part.more.log).join(''), orders: all((part) => part.more.orders) };
+    expect({ users: all((part) => part.users), tags: ['a'], more }).to.deep.equal(whole);
+    expect(all((part) => part.tags)).to.have.length(answers.length);
+    expect(text(answers[0])).to.include('items of users and other lists left');
+    for (const answer of answers) expect(text(answer).length).to.be.at.most(2000);
+    expect(text(await call('echo', { result: json({ ...rowsOf(50) }) }))).to.include('outside its lists');
+  });
+
+  it('cuts the text of an embedded resource, unless it is a view', async () => {
+    const { call } = open({ echo }, { results });
+    const body = 'a line\n'.repeat(900);
+    const embedded = (uri) => ({ content: [{ type: 'resource', resource: { uri, text: body } }] });
+    const pieces = await allAnswers(call, 'echo', { result: embedded('file:///log') });
+    const resources = pieces.map(({ content }) => content[0].resource);
+    expect(resources.map((each) => each.text).join('')).to.equal(body);
+    for (const each of resources) expect([each.uri, each.text.length <= 2000]).to.deep.equal(['file:///log', true]);
+    expect(await call('echo', { result: embedded('ui://chart') })).to.deep.equal(embedded('ui://chart'));
+  });
+
   it("keeps the digits of a 64-bit id in a route's text", async () => {
     const sent = `[${Array(200).fill('{"id":9007199254740993,"n":1}').join(',')}]`;
     const route = tool(() => ({ ...say(sent), structuredContent: JSON.parse(sent) }), {
@@ -220,6 +244,19 @@ describe('parts in a store', () => {
     const stored = [...kept].flat().flatMap((each) => [each, ...each.split('.').map(decoded)]);
     expect(stored.join()).not.to.match(new RegExp(`secret|Oslo|${nextOf(answers[0]).slice(0, 32)}`));
   });
+
+  it("take no more of it than their caller's share of the budget", async () => {
+    const kept = new Map();
+    const store = storeOf({ get: (key) => kept.get(key), set: kept.set.bind(kept), delete: kept.delete.bind(kept) });
+    const { call } = open({ page: page() }, { results, store, auth: AUTH, limits: { maxHeldBytes: 400_000 } });
+    const bobs = nextOf(await call('page', {}, as('bob')));
+    const anns = [];
+    for (let count = 0; count < 20; count++) anns.push(nextOf(await call('page', {}, as('ann'))));
+    const fetch = async (id, who) => text(await call('get_result', { id }, as(who)));
+    expect([...kept.values()].join('').length).to.be.within(100_000, 250_000);
+    expect(await fetch(anns[0], 'ann')).to.equal(UNKNOWN);
+    expect([await fetch(anns[19], 'ann'), await fetch(bobs, 'bob')].join()).to.match(/part 2.*part 2/s);
+  });
   const decoded = (base64) => Buffer.from(base64, 'base64url').toString();
 
   for (const [which, more] of Object.entries({
@@ -258,6 +295,17 @@ describe('the argument fields', () => {
     expect(await picked(['rows.owner.city', 'rows', 'rows.id'])).to.deep.equal({ rows: rowsOf(1) });
     expect(await picked('total, rows[].id')).to.deep.equal({ total: 1, rows: [{ id: 0 }] });
     for (const nothing of [[], null]) expect(await picked(nothing)).to.deep.equal({ total: 1, rows: rowsOf(1) });
+  });
+
+  it("names a dictionary's keys with a star", async () => {
+    const output = { type: 'object', additionalProperties: { type: 'array', items: ROW } };
+    const byCity = tool(() => json({ oslo: rowsOf(1), bergen: [] }), { output });
+    const { call, tools } = open({ byCity }, { results: { fields: true } });
+    expect(tools[0].inputSchema.properties.fields.description).to.include('"*.id"');
+    expect((await call('byCity', { fields: ['*.id'] })).structuredContent).to.deep.equal({
+      oslo: [{ id: 0 }],
+      bergen: [],
+    });
   });
 
   it("names the items' paths in either era, where the result is a list", async () => {

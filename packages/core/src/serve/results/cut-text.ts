@@ -15,26 +15,37 @@ export function headOf(text: string, room: number, sizeOf: (text: string) => num
   return text.slice(0, head.length > 1 ? head.length - 1 : 2);
 }
 
+/** The text that a model reads of a block. A `ui://` resource is a view, which a client shows only if it is whole. */
+function textOf(block: ContentBlock): string | undefined {
+  if (block.type !== 'resource') return block.type === 'text' ? block.text : undefined;
+  return 'text' in block.resource && !block.resource.uri.startsWith('ui://') ? block.resource.text : undefined;
+}
+
+const withText = (block: ContentBlock, text: string): ContentBlock =>
+  (block.type === 'resource'
+    ? { ...block, resource: { ...block.resource, text } }
+    : { ...block, text }) as ContentBlock;
+
 export const lengthOf = (blocks: ContentBlock[]): number =>
-  blocks.reduce((sum, block) => sum + (block.type === 'text' ? block.text.length : 0), 0);
+  blocks.reduce((sum, block) => sum + (textOf(block)?.length ?? 0), 0);
 
 /** The blocks in order, in groups with at most `room` characters of text. */
 export function cutBlocks(blocks: ContentBlock[], room: number): ContentBlock[][] {
   const groups: ContentBlock[][] = [[]];
   let used = 0;
   for (const block of blocks) {
-    if (block.type !== 'text') {
+    let rest = textOf(block);
+    if (rest === undefined) {
       groups.at(-1)!.push(block);
       continue;
     }
-    let rest = block.text;
     do {
       const text = headOf(rest, room);
       if (used > 0 && used + text.length > room) {
         groups.push([]);
         used = 0;
       }
-      groups.at(-1)!.push({ ...block, text });
+      groups.at(-1)!.push(withText(block, text));
       used += text.length;
       rest = rest.slice(text.length);
     } while (rest);

@@ -41,19 +41,17 @@ export function cutResult(
   const textRoom = body?.hasCopy ? Math.ceil(room / 2) : room;
   const taken = body?.hasCopy ? Math.min(lengthOf(blocks), textRoom) : 0;
   const whole = body?.write(body.value) ?? '';
-  const { before, after, slices, unit }: CutJson =
+  const { before, after, slices, blank }: CutJson =
     body && whole.length > maxChars - taken
       ? cutJson(body, schema, room - taken, maxChars - taken)
-      : { before: whole, after: '', slices: [], unit: '' };
+      : { before: whole, after: '', slices: [], blank: '' };
   const groups = cutBlocks(blocks, textRoom);
 
-  let countLeft = slices.reduce((sum, { count }) => sum + count, 0);
   let textLeft = lengthOf(blocks);
   const parts = Array.from({ length: Math.max(slices.length, groups.length) }, (_, at): Part => {
-    countLeft -= slices[at]?.count ?? 0;
     textLeft -= lengthOf(groups[at] ?? []);
-    const left = countLeft > 0 ? `${countLeft} ${unit}` : `${textLeft} characters`;
-    return { slice: slices[at]?.text ?? '', blocks: groups[at] ?? [], left };
+    const left = slices[at]?.left ?? `${textLeft} characters`;
+    return { slice: slices[at]?.text ?? blank, blocks: groups[at] ?? [], left };
   });
   return { frame: { json: body && { before, after, hasCopy: body.hasCopy }, isError: result.isError }, parts };
 }

@@ -4,7 +4,7 @@ import { didYouMean } from '../../api/errors/nearest.js';
 import { isRecord, type JsonSchema } from '../../api/json.js';
 import { type AcceptedCall, type Era, InvalidArguments, type ToolOperation } from '../../call/registry.js';
 import { jsonBodyOf, withJson } from './json-body.js';
-import { formsOf, itemsOf, keysOf, propertyOf } from './schema-paths.js';
+import { ANY_KEY, formsOf, itemsOf, keysOf, propertyOf } from './schema-paths.js';
 
 const MAX_PATHS = 200;
 const MAX_PATH_LENGTH = 500;
@@ -73,8 +73,8 @@ function pick(value: unknown, selection: Selection | true): unknown {
   if (selection === true) return value;
   if (Array.isArray(value)) return value.map((item) => pick(item, selection));
   if (!isRecord(value)) return value;
-  const kept = Object.keys(value).filter((key) => selection.has(key));
-  return Object.fromEntries(kept.map((key) => [key, pick(value[key], selection.get(key)!)]));
+  const kept = Object.keys(value).filter((key) => selection.has(key) || selection.has(ANY_KEY));
+  return Object.fromEntries(kept.map((key) => [key, pick(value[key], selection.get(key) ?? selection.get(ANY_KEY)!)]));
 }
 
 function keepOnly(result: CallToolResult, selection: Selection, mayBeWrapped: boolean): CallToolResult {

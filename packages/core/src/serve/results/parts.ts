@@ -75,7 +75,7 @@ export async function createParts({ options, budget, allowedTool }: Keeping): Pr
   const { store, stateKey = '', results: { maxChars = Infinity } = {}, routes } = options;
   const memory = createMemoryRecords(budget);
   const records: FixedRecords = keepsText(store)
-    ? (await import('../kept/store-records.js')).createStoreRecords(store, stateKey, memory)
+    ? (await import('../kept/store-records.js')).createStoreRecords(store, stateKey, budget, memory)
     : memory;
 
   async function keep(

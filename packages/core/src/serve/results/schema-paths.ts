@@ -2,6 +2,9 @@
 import { isRecord, type JsonSchema } from '../../api/json.js';
 import { followReference, valueAt } from '../../schema/pointer.js';
 
+/** In a path, it stands for each key of a dictionary. */
+export const ANY_KEY = '*';
+
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The schemas that may describe one value, with references and unions opened. `more` leads to further ones. */
@@ -54,7 +57,7 @@ export function pathIntoRows(root: JsonSchema): string[] | undefined {
     if (rows.length > 0) return [...path, keysOf(rows)[0] ?? 'id'];
     for (const key of keysOf(forms)) queue.push([formsOf(root, propertyOf(forms, key)), [...path, key]]);
     const values = formsOf(root, forms.map((form) => form.additionalProperties).filter(isRecord));
-    if (values.length > 0) queue.push([values, [...path, 'key']]);
+    if (values.length > 0) queue.push([values, [...path, ANY_KEY]]);
   }
   return undefined;
 }
