@@ -93,6 +93,17 @@ describe("the short cuts past the SDK's own way", () => {
       expect([headers.get('content-type'), bySdk.type]).to.deep.equal(['application/json', 'text/event-stream']);
     }));
 
+  it('leave a request whose outside is wrong to the SDK', async () => {
+    const good = messageOf('tools/call', { name: 'ping' }, { era: LEGACY });
+    const faults = [{ jsonrpc: '1.0' }, { id: 1.5 }, { id: null }, { more: 1 }, { params: [] }];
+    const metas = [1, { progressToken: {} }].map((_meta) => ({ params: { name: 'ping', _meta } }));
+    const lists = metas.map((fault) => ({ ...fault, method: 'tools/list' }));
+    for (const fault of [...faults, ...metas, ...lists]) {
+      const body = JSON.stringify({ ...good, ...fault });
+      expect((await app.fetch(callOf('ping', {}, { era: LEGACY, body }))).status, body).to.equal(400);
+    }
+  });
+
   it('send no half of a surrogate pair, and no progress after the result', () => {
     const all = JSON.stringify(bySdk.http);
     expect(all)
@@ -157,7 +168,12 @@ describe(`a client of ${BATCHING} over stdio`, () => {
     ({ server, heard, send } = await startProcess());
     const params = { protocolVersion: BATCHING, capabilities: {}, clientInfo: { name: 'old', version: '1' } };
     send({ jsonrpc: '2.0', id: 'hello', method: 'initialize', params });
+    send([ping('early')]);
     await answerTo(heard, 'hello');
+  });
+
+  it('may send a batch right behind its handshake', async () => {
+    expect(await answerTo(heard, 'early')).to.have.nested.property('[0].result');
   });
 
   it('gets one array for a batch, with nothing for its notifications and an error for what is malformed', async () => {

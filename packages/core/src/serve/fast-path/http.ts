@@ -1,11 +1,11 @@
 import {
-  isJSONRPCRequest,
   type JSONRPCRequest,
   PROTOCOL_VERSION_META_KEY,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
 } from '@modelcontextprotocol/server';
+import { isRecord } from '../../api/json.js';
 import type { Era } from '../../call/registry.js';
 import { isTracing } from '../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
@@ -29,6 +29,17 @@ export type HttpFastPath = (
 interface Lane {
   enter(request: JSONRPCRequest): void;
   cancel(requestId: number): void;
+}
+
+/** Whether a request's outside is beyond doubt. The SDK checks its `params`, and a fault there ends the fast path. */
+function isPlainRequest(message: unknown): message is JSONRPCRequest {
+  if (!isRecord(message)) return false;
+  const { jsonrpc, id, method, params } = message;
+  if (jsonrpc !== '2.0' || typeof method !== 'string' || !(typeof id === 'string' || Number.isSafeInteger(id)))
+    return false;
+  return params === undefined
+    ? Object.keys(message).length === 3
+    : isRecord(params) && Object.keys(message).length === 4;
 }
 
 /** The era of a request whose headers are beyond doubt. Any other is left to the SDK's handler to judge. */
@@ -74,7 +85,9 @@ export function createHttpFastPath(parts: ServerParts): HttpFastPath {
   const send: Transport['send'] = async (message, options) => {
     if ('method' in message) return pending.get(options?.relatedRequestId)?.call?.notify(message);
     const call = forget(message.id);
-    call?.finish({ ...message, id: call.id });
+    if (!call) return;
+    message.id = call.id;
+    call.finish(message);
   };
 
   /** An era has no lane until its server is connected, and none at all if the SDK cannot be made to speak it. */
@@ -106,7 +119,7 @@ export function createHttpFastPath(parts: ServerParts): HttpFastPath {
 
   return (message, request, origin) => {
     // A span should carry the caller's id for the request, not ours.
-    if (isTracing() || !isJSONRPCRequest(message)) return undefined;
+    if (isTracing() || !isPlainRequest(message)) return undefined;
     const era = eraOf(message, request);
     const lane = era && lanes[era];
     if (!lane) return undefined;
@@ -127,7 +140,7 @@ export function createHttpFastPath(parts: ServerParts): HttpFastPath {
       }
       pending.set(id, { call });
       ticker ??= setTimeout(tick, TICK_MS).unref();
-      lane.enter({ ...message, id });
+      lane.enter({ jsonrpc: '2.0', id, method: message.method, params: message.params });
       request.onGone(call.cancel);
     });
   };

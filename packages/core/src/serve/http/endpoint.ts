@@ -130,7 +130,8 @@ export function createEndpoint(parts: ServerParts, { gate, closed }: EndpointOpt
   async function admitStranger(request: HttpRequest): Promise<Admission> {
     const address = addressOf(request.peer, request.header('x-forwarded-for'), trustProxy);
     const hold = (request.hold = budget.open(callerOf(undefined, address)));
-    await budget.grow(hold, { calls: 0, bytes: REQUEST_BYTES });
+    const room = budget.grow(hold, { calls: 0, bytes: REQUEST_BYTES });
+    if (room) await room;
     const admission = await gate.admit(request);
     if (!admission.reply) hold.release();
     return admission;

@@ -1,13 +1,16 @@
+import { AsyncResource } from 'node:async_hooks';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { warnIfPublic } from '../access/hosts.js';
 import { jsonReply, type Reply } from '../access/reply.js';
 import type { ExtraRoute, ListenOptions } from '../contract.js';
+import { callsPerTurn } from '../limits/limits.js';
 import type { ServerParts } from '../sdk-server.js';
 import { createEndpoint, type EndpointOptions } from './endpoint.js';
 import { type Listener, openListener } from './listener.js';
 import { fromNode, sendToNode } from './node-exchange.js';
 import { MCP_PATH, pathOf } from './paths.js';
+import { createTurns } from './turns.js';
 import { fromWeb, toWeb } from './web-exchange.js';
 
 /** For requests that were sent before their sender could know that we are closing. */
@@ -35,6 +38,7 @@ export function createHttpSide(parts: ServerParts, options: HttpSideOptions): Ht
   const { gate, limits, routes, closing } = options;
   const mcpEndpoint = createEndpoint(parts, options);
   const listeners: Listener[] = [];
+  const nextTurn = createTurns(callsPerTurn(limits));
   const unheld = { limits, hold: undefined };
 
   function answerNode(request: IncomingMessage, response: ServerResponse, body?: unknown, route?: ExtraRoute): void {
@@ -45,10 +49,10 @@ export function createHttpSide(parts: ServerParts, options: HttpSideOptions): Ht
       sendToNode(answered, response, { limits, hold: incoming.hold });
     };
     // A body that the host is listening to would flow past in the meantime.
-    if (request.readableFlowing && !request.readableEnded) void answer();
-    // A turn of its own: by then a short body has arrived whole, the request shares no async context with another,
-    // and the answer of the quick call before it has been counted against the budget.
-    else setImmediate(answer);
+    if (request.readableFlowing && !request.readableEnded) return void answer();
+    // The requests of one turn must not share an async context, into which `verify` might put its caller.
+    const scope = new AsyncResource('class2mcp.request');
+    void nextTurn().then(() => scope.runInAsyncScope(answer));
   }
 
   function route(request: IncomingMessage, response: ServerResponse, endpoint: string): void {

@@ -35,6 +35,16 @@ export function resolveLimits(limits: Limits = {}): ResolvedLimits {
   return { maxMessageBytes, maxDepth, maxResultBytes, timeoutMs, maxCalls, maxHeldBytes, reserveBytes, rate };
 }
 
+/** A result is in memory several times over until it has been written. */
+const RESULT_COPIES = 4;
+
+/**
+ * How many requests may start in one turn of the event loop. Together they go through each step while its code is in the
+ * processor's caches, but their results all exist before any is counted. So the budget must hold them at their largest.
+ */
+export const callsPerTurn = ({ maxHeldBytes, maxResultBytes }: ResolvedLimits): number =>
+  Math.floor(maxHeldBytes / (RESULT_COPIES * maxResultBytes)) || 1;
+
 /** A refusal. Its message names the limit, quotes nothing of the caller's, and is for the caller to read. */
 export class LimitExceeded extends Error {
   override readonly name = 'LimitExceeded';

@@ -35,7 +35,7 @@ export interface Inbox {
 
 const isRequest = (message: JSONRPCMessage): message is JSONRPCRequest => 'method' in message && 'id' in message;
 
-export function createInbox(budget: Budget, handlers: InboxHandlers): Inbox {
+export function createInbox(budget: Budget, stepsPerTurn: number, handlers: InboxHandlers): Inbox {
   const lines: { text: string; bytes: number }[] = [];
   const waiting: { request: JSONRPCRequest; bytes: number }[] = [];
   /** A careless client may use one id for several requests at once. */
@@ -43,17 +43,18 @@ export function createInbox(budget: Budget, handlers: InboxHandlers): Inbox {
   /** For the next request. */
   let next = budget.open(LOCAL_CALLER);
   let [lineBytes, waitingBytes] = [0, 0];
-  /** Steps that are scheduled. */
+  let isScheduled = false;
+  /** How many more steps this turn may take. */
   let steps = 0;
   let stopWatching: (() => void) | undefined;
   let onEmpty: (() => void) | undefined;
 
-  // Each step has a turn of its own, so that a quick call's answer is counted before the next call is let in. It is
-  // bound, so that no call starts in the async context of another.
-  const stepSoon = AsyncResource.bind(() => {
-    steps++;
-    setImmediate(step);
-  });
+  // Bound, so that no call starts in the async context of the one that made room for it.
+  const schedule = AsyncResource.bind(() => setImmediate(takeTurn));
+  function continueSoon(): void {
+    if (!isScheduled) schedule();
+    isScheduled = true;
+  }
 
   function takeHold(id: RequestId): Hold | undefined {
     const all = holds.get(id);
@@ -107,18 +108,21 @@ export function createInbox(budget: Budget, handlers: InboxHandlers): Inbox {
     waitingBytes -= first.bytes;
     const { id } = first.request;
     holds.set(id, [...(holds.get(id) ?? []), renewNext()]);
+    // What follows is read by the revision that this settles.
+    if (first.request.method === 'initialize') steps = 0;
     handlers.deliver(first.request);
     return true;
   }
 
-  /** Lets one request in, or else reads one line. */
-  function step(): void {
-    steps--;
-    const moved = admit() || parseLine();
+  /** Each step lets one request in, or else reads one line. */
+  function takeTurn(): void {
+    isScheduled = false;
+    steps = stepsPerTurn;
+    while (steps > 0 && (admit() || parseLine())) steps--;
     handlers.setReading(lineBytes < READ_AHEAD_BYTES);
     const left = lines.length + waiting.length;
-    if (left > 0 && !moved) stopWatching ??= budget.onFreed(() => steps === 0 && stepSoon());
-    if (left > 0 && moved && steps < left) stepSoon();
+    if (left > 0 && steps > 0) stopWatching ??= budget.onFreed(continueSoon);
+    else if (left > 0) continueSoon();
     if (left > 0) return;
     stopWatching?.();
     onEmpty?.();
@@ -131,13 +135,13 @@ export function createInbox(budget: Budget, handlers: InboxHandlers): Inbox {
       budget.assertPossible(LOCAL_CALLER, { calls: 1, bytes });
       lines.push({ text, bytes });
       if ((lineBytes += bytes) >= READ_AHEAD_BYTES) handlers.setReading(false);
-      stepSoon();
+      continueSoon();
     },
     holdOf: (id) => holds.get(id)?.[0],
     answered: (id) => takeHold(id)?.release(),
     whenEmpty(listener) {
       onEmpty = listener;
-      stepSoon();
+      continueSoon();
     },
     stop() {
       lines.length = 0;

@@ -10,6 +10,8 @@ const LONG_LINE = 16 * 1024;
 
 export interface Outbox {
   write(this: void, json: string): void;
+  /** As `write`, but what is written in one turn leaves in one system call. */
+  writeWithOthers(json: string): void;
   /** Whether the client is so far behind that nothing else has room. */
   isFull(): boolean;
   /** Resolves once the client has read all, has gone, or `withinMs` are up. */
@@ -19,11 +21,26 @@ export interface Outbox {
 export function createOutbox(budget: Budget): Outbox {
   const write = guardStdout();
   const unread = budget.open(LOCAL_CALLER);
-  process.stdout.on('drain', () => unread.resize(0));
+  const { stdout } = process;
+  const uncork = (): void => stdout.uncork();
+  stdout.on('drain', () => unread.resize(0));
+
+  function writeLine(json: string): void {
+    const line = json.length > LONG_LINE || unread.bytes > 0 ? Buffer.from(`${json}\n`) : `${json}\n`;
+    if (!write(line)) unread.resize(unread.bytes + line.length + LINE_BYTES);
+  }
+
   return {
     write(json) {
-      const line = json.length > LONG_LINE || unread.bytes > 0 ? Buffer.from(`${json}\n`) : `${json}\n`;
-      if (!write(line)) unread.resize(unread.bytes + line.length + LINE_BYTES);
+      uncork();
+      writeLine(json);
+    },
+    writeWithOthers(json) {
+      if (!stdout.writableCorked) {
+        stdout.cork();
+        process.nextTick(uncork);
+      }
+      writeLine(json);
     },
     isFull: () => unread.bytes > unread.account.max.bytes,
     flushed: (withinMs) =>

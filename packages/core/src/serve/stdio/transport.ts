@@ -3,7 +3,7 @@ import { INTERNAL_ERROR, INVALID_REQUEST, isSpecType } from '@modelcontextprotoc
 import { LOCAL_CALLER } from '../access/caller.js';
 import type { Budget } from '../limits/budget.js';
 import type { Hold } from '../limits/hold.js';
-import { BATCH_TOO_LONG, MAX_BATCH, type ResolvedLimits } from '../limits/limits.js';
+import { BATCH_TOO_LONG, callsPerTurn, MAX_BATCH, type ResolvedLimits } from '../limits/limits.js';
 import { createLineReader } from '../limits/stdio-lines.js';
 import { logFailure } from '../telemetry/failure-log.js';
 import { dropNullArguments } from '../null-arguments.js';
@@ -39,7 +39,7 @@ export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void, 
 
   function respond(id: RequestId, response: JSONRPCMessage): void {
     const json = wireText(response);
-    if (!batches.settle(id, json)) outbox.write(json);
+    if (!batches.settle(id, json)) outbox.writeWithOthers(json);
   }
 
   function refuse(message: string, requests: unknown[] = [], code = INVALID_REQUEST): [] {
@@ -77,7 +77,7 @@ export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void, 
     else stdin.pause();
   }
 
-  const inbox = createInbox(budget, {
+  const inbox = createInbox(budget, callsPerTurn(limits), {
     parse,
     deliver: (message) => transport.onmessage?.(message),
     cancelled: (id) => void batches.settle(id),
