@@ -21,5 +21,5 @@ if (!names.includes(name)) {
 
 node(join(ROOT, 'scripts/install.js'), 'bench');
 node(TSC, '-b');
-for (const script of ['commonjs', 'declarations']) node(join(ROOT, `scripts/${script}.js`));
+for (const script of ['bundle', 'commonjs', 'declarations']) node(join(ROOT, `scripts/${script}.js`));
 node(fromBench(`${name}.js`), ...options);

@@ -33,5 +33,6 @@ export async function runNode(args, cwd) {
   const output = Buffer.concat(await stdout).toString();
   if (code !== 0)
     throw new Error(`${args.join(' ')} failed in ${cwd}:\n${output}${Buffer.concat(await stderr).toString()}`);
-  return { output, wall, memory: megabytes([...peaks.values()].reduce((sum, peak) => sum + peak, 0)) };
+  const memory = megabytes([...peaks.values()].reduce((sum, peak) => sum + peak, 0));
+  return { output, wall, memory, children: Math.max(0, peaks.size - 1) };
 }

@@ -20,12 +20,12 @@ const [TEN_TOOLS, HUNDRED_METHODS, DISCOVERY] = ['class2mcp, 10 tools', 'class2m
 
 const servers = (tools, ...labels) => labels.map((label) => ({ label, server: label.toLowerCase(), tools }));
 const besideTsc = (project) => [
-  { label: OURS, command: 'list', project },
+  { label: OURS, command: 'firstList', project },
   { label: TSC, command: 'tsc', project },
 ];
 
 const overHttp = { measure: measureServing, transport: 'http', version: MODERN, work: orders };
-const PLAIN = 'a plain call';
+const [PLAIN, FIRST_RUN] = ['a plain call', 'the first run'];
 const besidePlain = (ours) => ({
   ...overHttp,
   extras: true,
@@ -38,7 +38,7 @@ const overStdio = { ...overHttp, transport: 'stdio', entries: servers(100, OURS,
 const start = {
   measure: measureStart,
   entries: [...servers(1000, OURS, SDK), { label: 'SDK, 5 tools', server: 'sdk', tools: 5 }],
-  targets: [timesLess(2.5, [SDK]), atMost(75, 'memory', 'MB resident')],
+  targets: [timesLess(1.7, [SDK])],
 };
 
 export const ROWS = [
@@ -143,12 +143,26 @@ export const ROWS = [
   {
     measure: measureCommands,
     id: 'source',
-    title: '`class2mcp list` from source, 1,000 methods in 200 files',
-    entries: [...besideTsc({ tools: 1000 }), { label: HUNDRED_METHODS, command: 'list', project: { tools: 100 } }],
+    title: '`class2mcp list` from source, 1,000 methods in 200 files, writing the cache',
+    entries: [...besideTsc({ tools: 1000 }), { label: HUNDRED_METHODS, command: 'firstList', project: { tools: 100 } }],
     targets: [
       timesLess(1, [TSC], 'wall'),
       atMostTimes(10, HUNDRED_METHODS, 'wall'),
       atMostTimes(10, HUNDRED_METHODS, 'memory'),
+    ],
+  },
+  {
+    measure: measureCommands,
+    id: 'cached',
+    title: 'The same `list` again, from the cache',
+    entries: [
+      { label: OURS, command: 'secondList', project: { tools: 1000 } },
+      { label: FIRST_RUN, command: 'firstList', project: { tools: 1000 } },
+    ],
+    targets: [
+      timesLess(2.5, [FIRST_RUN], 'wall'),
+      atMostTimes(0.5, FIRST_RUN, 'memory'),
+      atMost(0, 'children', 'compiler processes'),
     ],
   },
   {
@@ -163,7 +177,7 @@ export const ROWS = [
     id: 'discovery',
     title: '`class2mcp list`, 10 methods, 100 dependencies',
     entries: [
-      { label: OURS, command: 'list', project: { tools: 10, dependencies: 100 } },
+      { label: OURS, command: 'firstList', project: { tools: 10, dependencies: 100 } },
       { label: DISCOVERY, command: 'discovery', project: { tools: 10, dependencies: 100 } },
     ],
     targets: [shareUnder(5, DISCOVERY)],

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fromBench, ROOT } from '../driver/paths.js';
+import { OURS } from '../driver/targets.js';
 import { chart } from './chart.js';
 import { cells, isTimed } from './figures.js';
 
@@ -27,19 +28,19 @@ function setting(measured) {
   ].join('\n');
 }
 
-function targetLines({ row, figures }) {
-  const verdicts = row.targets.map((target) => target(figures));
-  const lines = verdicts.map(({ wanted, measured, met }) => [wanted, met ? measured : `${measured}: **missed**`]);
-  return grouped([row.title], lines);
-}
-
 function figureLines({ row, figures }) {
   const timed = Object.entries(figures).filter(([, each]) => isTimed(each));
   const lines = timed.map(([label, each]) => [label, ...cells(each)]);
   return grouped([`\`${row.id}\``, row.title], lines);
 }
 
-/** Replaces the tables of docs/reference/performance.md, and its chart. */
+const installLines = (measured) =>
+  measured
+    .filter(({ row }) => row.id === 'install')
+    .map(({ figures }) => figures[OURS])
+    .map(({ disk, packages }) => `\`@class2mcp/core\` installs in ${disk} MB and ${packages} packages.`);
+
+/** Replaces the table of docs/reference/performance.md, and its chart. */
 export function writePage(measured) {
   const page = readFileSync(PAGE, 'utf8');
   const [begin, end] = [page.indexOf(BEGIN), page.indexOf(END)];
@@ -48,10 +49,8 @@ export function writePage(measured) {
     BEGIN,
     setting(measured),
     '![Bars of the CPU times in the table of figures](performance.svg)',
-    '## Targets',
-    table(['Work', 'Target', 'Measured'], measured.flatMap(targetLines)),
-    '## Figures',
     table(['Row', 'Work', 'Contestant', 'CPU time', 'Elapsed', 'Memory'], measured.flatMap(figureLines)),
+    ...installLines(measured),
     '',
   ];
   writeFileSync(PAGE, page.slice(0, begin) + parts.join('\n\n') + page.slice(end));

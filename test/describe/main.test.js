@@ -165,6 +165,12 @@ export class A {
 });
 
 describe('a mistake in the project', () => {
+  it("names @types/node when one of Node's types does not resolve", async () => {
+    const source = `export class A { /** @mcpTool */ chart(): Buffer { return Buffer.from(''); } }`;
+    const app = project({ 'src/a.ts': source }, { compilerOptions: { types: [] } });
+    await app.fails(['list', 'src'], /Buffer.*\[unresolved-type]\n.*@types\/node/);
+  });
+
   it('is reported with all the others, each with its place, cause and fix', async () => {
     const stderr = await project({
       'src/a.ts': `import { McpComplete, McpResource, McpTool } from '@class2mcp/core';

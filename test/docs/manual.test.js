@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { expect } from 'chai';
 import { project, projectAt, command, root } from '../support/project.js';
 
@@ -9,6 +9,7 @@ const filesIn = (folder, ending) =>
     .filter((file) => file.endsWith(ending))
     .map((file) => join(folder, file));
 
+const INDEX = 'docs/README.md';
 const topics = filesIn('docs', '.md');
 const pages = ['README.md', 'CONTRIBUTING.md', 'examples/README.md', ...topics];
 const blocks = pages.flatMap((page) =>
@@ -38,9 +39,15 @@ describe('the manual', () => {
     const app = project({ 'src/first.ts': blocks.find(({ language }) => language === 'ts').code });
     const [, tool, args] = /^npx class2mcp call (\w+) src --args '(.*)'/m.exec(read('README.md'));
     expect(JSON.parse(await app.succeed(app.cli('call', tool, 'src', '--args', args)))).to.have.property('orders');
+    const shown = JSON.parse(blocks.find(({ language }) => language === 'json').code);
+    expect((await app.list()).tools[0]).to.deep.include(shown);
   });
 
-  it('has no broken link, and no page that the README leaves out', () => {
+  it('shows no client an entry that runs npx', () => {
+    for (const page of pages) expect(read(page), page).not.to.match(/"command":\s*"npx"[^}]*class2mcp/);
+  });
+
+  it('has no broken link, and no page that its index leaves out', () => {
     const anchors = (page) =>
       [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
         title
@@ -58,17 +65,20 @@ describe('the manual', () => {
         if (anchor) expect(anchors(target), `${page} links to ${path}`).to.include(anchor);
       }
     }
-    for (const page of topics) expect(read('README.md')).to.include(`(${page})`);
+    for (const page of topics.filter((each) => each !== INDEX)) {
+      expect(read(INDEX)).to.include(`(${relative('docs', page)})`);
+    }
   });
 
   it('explains every error code', () => {
     const sources = readdirSync(join(root, 'packages')).flatMap((name) => filesIn(`packages/${name}/src`, '.ts'));
-    const codes = sources.flatMap((file) => [...read(file).matchAll(/\bcode: '([a-z]+(?:-[a-z]+)+)'/g)]);
+    const written = /(?:\bcode(?::| =) |\bfail\()'([a-z]+(?:-[a-z]+)+)'/gi;
+    const codes = sources.flatMap((file) => [...read(file).matchAll(written)].map(([, code]) => code));
     const explained = ['reference/errors', 'guides/check', 'guides/bridge']
       .map((page) => read(`docs/${page}.md`))
       .join('');
     expect(codes.length).to.be.above(40);
-    expect(codes.map(([, code]) => code).filter((code) => !explained.includes(`| \`${code}\` |`))).to.deep.equal([]);
+    expect(codes.filter((code) => !new RegExp(`^\\| [^|]*\`${code}\``, 'm').test(explained))).to.deep.equal([]);
   });
 
   it('has every option and every command in its reference', async () => {

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -8,8 +7,8 @@ import { visitor } from '../login/support/visitor.js';
 import { freshClone, outside, QUIET } from '../packaging/outside.js';
 import { bearer, valueOf } from '../routes/applications.js';
 import { connectHttp, text } from '../support/clients.js';
-import { onCleanup, until } from '../support/lifetime.js';
 import { root } from '../support/project.js';
+import { tutorial } from './tutorial.js';
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -34,45 +33,19 @@ async function existingApplication() {
 describe('the Nest tutorial, followed as it is written', function () {
   this.timeout(900_000);
   this.bail(true);
-  let app, env, page, blocks;
+  let app, steps;
   before(async () => {
     const [clone, port] = [await freshClone(), await freePort()];
     app = await existingApplication();
-    env = { ...process.env, PORT: port, NO_COLOR: '1', npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
-    page = readFileSync(join(root, 'docs/getting-started/nest.md'), 'utf8')
-      .replaceAll('/path/to/class2mcp', clone.dir)
-      .replaceAll(':3000', `:${port}`);
-    blocks = [...page.matchAll(/^```(\w+)\n(.*?)\n```$/gms)].map(([, language, code]) => ({ language, code }));
+    steps = tutorial('nest', { dir: app.dir, clone, port });
   });
 
-  function next(language) {
-    expect(blocks[0].language).to.equal(language);
-    return blocks.shift().code;
-  }
-
-  /** Runs the next commands until they have printed what the page says that they print. */
-  async function follow() {
-    const [commands, printed] = [next('sh'), next('text')];
-    // In a group of its own, since npx passes no signal on.
-    const shell = spawn('sh', ['-ec', commands], { cwd: app.dir, env, detached: true });
-    onCleanup(() => process.kill(-shell.pid, 'SIGKILL'));
-    let [output, hasEnded] = ['', false];
-    for (const stream of [shell.stdout, shell.stderr]) stream.on('data', (chunk) => (output += chunk));
-    const exitCode = once(shell, 'close').then(([code]) => ((hasEnded = true), code));
-    await until(
-      () => hasEnded || output.includes(printed),
-      () => output,
-      800_000,
-    );
-    expect(output).to.include(printed);
-    return { exitCode };
-  }
-
-  it('installs, and writes a config', async () => expect(await (await follow()).exitCode).to.equal(0));
-  it('calls an open route', async () => expect(await (await follow()).exitCode).to.equal(0));
-  it('is refused by a guard', async () => expect(await (await follow()).exitCode).to.equal(1));
+  it('installs, and writes a config', () => steps.runs());
+  it('calls an open route', () => steps.runs());
+  it('is refused by a guard', () => steps.runs(1));
 
   it('serves a client that has signed in', async () => {
+    const { blocks, follow, next, page } = steps;
     app.write({ 'class2mcp.config.mjs': next('js') });
     await follow();
     const [{ url }] = Object.values(JSON.parse(next('json')).mcpServers);

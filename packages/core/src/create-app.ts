@@ -1,12 +1,6 @@
 import type { McpAppOptions } from './api/options/options.js';
 import type { McpApp } from './serve/contract.js';
 
-// The manual's banner for an ESM bundle declares `r`, and so does one of our dependencies. esbuild does not read a banner,
-// but it renames whatever would hide a global that the code mentions.
-declare const r: unknown;
-// oxlint-disable-next-line no-unused-expressions
-typeof r;
-
 /**
  * Makes an MCP server of classes. Without `catalog`, it reads the config file and then the source.
  *
