@@ -1,5 +1,6 @@
 // The `require` of our CommonJS twins. Jest's own cannot load an ES module, so Node does that, outside the sandbox.
 const { existsSync, readFileSync } = require('node:fs');
+// oxlint-disable-next-line typescript/unbound-method
 const { dirname, join, sep } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { runInThisContext } = require('node:vm');

@@ -53,7 +53,7 @@ export class A {
   });
 
   it('has help with examples, and a version', async () => {
-    expect(await app.succeed(app.cli('--help'))).to.match(/explain .*Examples\n {2}class2mcp serve src/s);
+    expect(await app.succeed(app.cli('--help'))).to.match(/explain .*Examples\n.* {2}class2mcp serve src/s);
     expect(await app.succeed(app.cli('build', '--help'))).to.match(/--out FILE\.ts.*Examples/s);
     const { version } = JSON.parse(readFileSync(join(root, 'packages/cli/package.json'), 'utf8'));
     expect(await app.succeed(app.cli('--version'))).to.equal(`${version}\n`);

@@ -43,10 +43,15 @@ for (const [id, specifier] of Object.entries(${JSON.stringify(plugins)})) {
   const [bare, first, second] = [await testParser(parser, classes.Bare), await testParser(parser, own), await testParser(parser, own)];
   reports[id] = { bare, first, second };
 }
+reports.ofRoute = await testParser({ parseDescription: ({ route }) => ({ title: route?.verb }) }, classes.Of_route);
 console.log(JSON.stringify(reports));`,
     });
     await app.tsc();
     reports = JSON.parse(await app.succeed(app.node('report.js')));
+  });
+
+  it("is tested as a third party's is, which is given a method's route", () => {
+    expect(reports.ofRoute).to.deep.equal({ run: { title: 'GET', parameters: {} } });
   });
 
   for (const id of Object.keys(plugins)) {

@@ -215,7 +215,7 @@ describe("a client's file", () => {
     ['has its key twice', '{ "servers": {}, "servers": {} }', /twice/],
     ['is UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
   ]) {
-    it(`is left as it was if it ${what}`, () => {
+    it(`is left as it was if it ${String(what)}`, () => {
       app.write({ 'mcp.json': text });
       expect(add).to.throw(pattern);
       expect(readFileSync(join(app.dir, 'mcp.json'))).to.deep.equal(Buffer.from(text));

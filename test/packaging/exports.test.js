@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import ts from 'typescript';
 import { projectAt, root } from '../support/project.js';
@@ -28,8 +27,11 @@ const TYPES = {
 };
 
 function declaredBy(specifier) {
-  const file = fileURLToPath(import.meta.resolve(specifier)).replace(/\.js$/, '.d.ts');
-  const program = ts.createProgram([file], { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
+  const options = { module: ts.ModuleKind.NodeNext, noLib: true, types: [] };
+  const asImport = [undefined, undefined, ts.ModuleKind.ESNext];
+  const { resolvedModule } = ts.resolveModuleName(specifier, import.meta.filename, options, ts.sys, ...asImport);
+  const file = resolvedModule.resolvedFileName;
+  const program = ts.createProgram([file], options);
   const checker = program.getTypeChecker();
   return checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).map(({ name }) => name);
 }

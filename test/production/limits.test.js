@@ -61,8 +61,13 @@ describe('a server with a heap of 256 MB', () => {
 
     it('outlives messages at once that each parse into a million values', async () => {
       const wide = `[${'{},'.repeat(1_390_000)}{}]`;
-      const answers = await Promise.all(Array.from({ length: 8 }, (_, at) => take(wide, ERAS[at % 2])));
-      for (const { result } of answers) expect(text(result)).to.equal('taken');
+      // How many get their turn within the wait depends on the machine. The others are told to try again.
+      const patiently = async (era) => {
+        const answer = await take(wide, era);
+        return answer.status === 503 ? patiently(era) : answer;
+      };
+      const answers = await Promise.all(Array.from({ length: 8 }, (_, at) => patiently(ERAS[at % 2])));
+      for (const { result, body } of answers) expect(result && text(result), body).to.equal('taken');
     });
 
     it('answers briefly when each of a million values is wrong', async () => {

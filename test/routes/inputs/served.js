@@ -58,7 +58,8 @@ export function multipart(values) {
 }
 
 async function overRest({ origin }, [address, options]) {
-  const response = await fetch(origin + address, options);
+  // routing-controllers destroys a connection just after it has answered an error, so none is used twice.
+  const response = await fetch(origin + address, { ...options, headers: { ...options?.headers, connection: 'close' } });
   return { ok: response.ok, body: await response.text(), count: Number(response.headers.get('x-count')) };
 }
 

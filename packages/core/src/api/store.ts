@@ -1,5 +1,6 @@
 import type { ServerEvent } from '@modelcontextprotocol/server';
 import type { Awaitable } from './json.js';
+import { hasFunctions } from './reflection.js';
 
 /** A caller's calls in the current window, this one included. */
 export interface CallCount {
@@ -31,5 +32,5 @@ export interface Store {
 export type ValueStore = Required<Store>;
 
 export function keepsValues(store: Store): store is ValueStore {
-  return Boolean(store.get && store.set && store.delete);
+  return hasFunctions(store, 'get', 'set', 'delete');
 }

@@ -108,7 +108,9 @@ export async function runEntry(
     const stackOf = (app: object): HostStack => hostsOf(app, runtimes)!;
     const countOf = ({ app }: Candidate): number => countEntries(catalog, stackOf(app));
     // A failure is reported when the registry asks for the same routes.
-    running.resume(async (app) => void (await addHiddenRoutes(catalog, options, stackOf(app))));
+    running.resume(async (app) => {
+      await addHiddenRoutes(catalog, options, stackOf(app));
+    });
 
     const chosen = await wait((quietMs) => {
       if (port !== undefined) return onPort(quietMs);

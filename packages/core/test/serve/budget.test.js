@@ -23,7 +23,7 @@ describe('the budget', () => {
     expect(budgetOf().tryTake(LOCAL_CALLER, { calls: 4, bytes: 1000 })).to.include({ calls: 4, bytes: 1000 });
   });
 
-  it('lets work in when room is freed, and refuses it after a second', () =>
+  it('lets work in when room is freed, and refuses it after a second in which none was let in', () =>
     withFakeClock(async (pass) => {
       const budget = budgetOf();
       const first = budget.tryTake(ann, bytes(500));
@@ -35,6 +35,7 @@ describe('the budget', () => {
         );
       }
       first.release();
+      await pass(1000);
       await pass(999);
       expect(outcomes).to.deep.equal(['in']);
       await pass(1);

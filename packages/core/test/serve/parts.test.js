@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { mock } from 'node:test';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import fc from 'fast-check';
@@ -347,7 +348,11 @@ session.connect();
 session.on('Debugger.scriptParsed', ({ params }) => console.log(params.url));
 session.post('Debugger.enable');`;
     const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script]);
-    expect(stdout).to.include('serve/dispatch/pipeline.js');
-    expect(stdout).not.to.match(/serve\/(kept\/|results\/(cut|parts|fields)|tasks\/(task|runner|long))/);
+    const files = stdout.split('\n').filter((url) => url.includes('/core/dist/bundle/'));
+    const code = files.map((url) => readFileSync(new URL(url), 'utf8')).join('');
+    expect(code.includes('function createToolCalls(')).to.equal(true);
+    for (const name of ['createParts', 'planFields', 'createLongCalls', 'createCipher', 'createStoreRecords']) {
+      expect(code.includes(`function ${name}(`), name).to.equal(false);
+    }
   });
 });

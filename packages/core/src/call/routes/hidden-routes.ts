@@ -15,7 +15,7 @@ const MAX_ERROR_BYTES = 2 ** 20;
 const isHosted = (entry: Entry): boolean => entry.kind !== 'completion' && entry.overrides?.hosted === true;
 
 export const hiddenRouteHost = ({ hosts }: HostStack): HiddenRouteHost | undefined =>
-  (hosts as HiddenRouteHost[]).find((host) => host.hiddenRoute);
+  (hosts as HiddenRouteHost[]).find((host) => host.hiddenRoute !== undefined);
 
 /** The route of each direct method that needs one, or else why it cannot have it. */
 export async function addHiddenRoutes(

@@ -69,7 +69,7 @@ export function hostsOf(app: unknown, available: NamedRuntime[]): HostStack | un
   // A server that was made around an application has that application's parser and router.
   const inner = (): HostStack | undefined =>
     listener ? undefined : hostsOf(server!.listeners('request')[0], available);
-  const listing = hosts.findIndex((host) => host.routes);
+  const listing = hosts.findIndex((host) => host.routes !== undefined);
   return {
     hosts,
     runtimes,
@@ -80,6 +80,6 @@ export function hostsOf(app: unknown, available: NamedRuntime[]): HostStack | un
     },
     member: (key) => hosts.find((host) => host[key] !== undefined)?.[key] ?? inner()?.member(key),
     routes: () => (listing < 0 ? undefined : routesOf(runtimes[listing]!.id, hosts[listing]!)),
-    close: async () => hosts.find((host) => host.close)?.close!(),
+    close: async () => hosts.find((host) => host.close !== undefined)?.close!(),
   };
 }

@@ -83,7 +83,7 @@ function tableOf(catalog: OpenCatalog, stack: HostStack, prefix: string | undefi
   const [listed = [], registered] = [stack.routes()?.map(mounted), stack.member('routerRoutes')?.().map(mounted) ?? []];
   // A list that names no controller cannot say where a tool's route is, only which others there are.
   const isAnonymous =
-    !stack.hosts.some((host) => host.routes) || (listed.length > 0 && !listed.some(({ label }) => label));
+    !stack.hosts.some((host) => host.routes !== undefined) || (listed.length > 0 && !listed.some(({ label }) => label));
   return isAnonymous
     ? scannedTable(catalog, prefix, [...listed, ...registered], stack.member('hidesRoutes')?.() === false)
     : hostTable(catalog, listed, registered);

@@ -14,7 +14,8 @@ const LEAVE_OUT = 'or leave the method out with @McpIgnore().';
 
 const FIXES: Record<Obstacle['code'], string> = {
   'unsupported-type': `Make it optional, change its type, ${LEAVE_OUT}`,
-  'unresolved-type': "Mend the import, or install the types that it needs. Node's own, such as Buffer, are in @types/node.",
+  'unresolved-type':
+    "Mend the import, or install the types that it needs. Node's own, such as Buffer, are in @types/node.",
   'unreachable-class': 'Export the class.',
   'duplicate-argument': 'Rename one of them.',
 };

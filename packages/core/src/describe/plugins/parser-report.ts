@@ -7,8 +7,10 @@ import { ClassTable } from '../types/classes.js';
 import { createFilters } from '../select/filters.js';
 import { findPlugins, loadSourceReader } from './load-chains.js';
 import { methodsOf, methodInfo } from '../select/select.js';
-import { findHome } from '../config/project-config.js';
+import { loadPlugins, type Plugin } from './plugins.js';
+import { findHome, importNatively } from '../config/project-config.js';
 import { wantType } from '../entries/signature.js';
+import { createRouteDescriber } from '../routes/index.js';
 import { TypeReader } from '../types/reader.js';
 import { type Direction, innerTypes, type Readings } from '../types/reading.js';
 import { asSent } from '../types/sent.js';
@@ -45,17 +47,22 @@ function propertyFacts(start: string, type: SourceType, direction: Direction, re
   return facts;
 }
 
-async function report(state: DescribeState): Promise<Record<string, Report>> {
+async function report(state: DescribeState, routeReaders: Plugin[]): Promise<Record<string, Report>> {
+  const plugins = [...state.chains.plugins, ...routeReaders];
+  const routes = createRouteDescriber({ ...state, chains: { ...state.chains, plugins } });
+  await routes.prepare();
   const [candidate] = await fromServices(state);
+  if (plugins.some(({ parser }) => parser.controllers)) await routes.read([candidate!], []);
   const classes = new ClassTable(state);
   classes.add({ declared: candidate!.declared, target: candidate!.owner });
   const reader = new TypeReader(state, classes);
   const reports: Record<string, Report> = {};
   for (const member of methodsOf(candidate!).filter(({ method }) => method.kind !== 'accessor')) {
     const { owner, method, record, label } = member;
-    const info = methodInfo(member, record);
-    const said: Report = { ...factsOf(askOfMethod(state.chains, info, label)), parameters: {} };
     const { parameters, result: returned } = method.signature();
+    const routed = routes.routedOf(member);
+    const info = { ...methodInfo({ ...member, routed }, record), inputs: routed?.inputs?.(parameters) };
+    const said: Report = { ...factsOf(askOfMethod(state.chains, info, label)), parameters: {} };
     const result = asSent(returned);
     for (const [index, { type }] of parameters.entries()) wantType(member, type, index, reader, classes);
     wantType(member, result, 'result', reader, classes);
@@ -75,13 +82,22 @@ async function report(state: DescribeState): Promise<Record<string, Report>> {
 /** Asks one parser of every method of a class, with the source facts that it would have in a server. */
 export async function reportParser(parser: Parser, target: Class): Promise<Record<string, Report>> {
   const home = await findHome(undefined, undefined);
-  const source = (await loadSourceReader(findPlugins(home, undefined)))?.openProject({ root: home.root, run: 'auto' });
+  const available = findPlugins(home, undefined);
+  // This one only reads a controller's routes, so that the parser is given `route`.
+  const routeReaders = await loadPlugins(
+    available.filter(({ id }) => id === 'route'),
+    importNatively,
+  );
+  const source = (await loadSourceReader(available))?.openProject({ root: home.root, run: 'auto' });
   const plugins = [{ id: 'under-test', origin: 'testParser', parser }];
   const chains = { plugins, description: plugins, parameter: plugins };
   const found = { problems: [], warnings: [], skipped: [] };
   try {
     const options = { services: [target] };
-    return await report({ root: home.root, options, chains, filters: createFilters({}), source, ...found });
+    return await report(
+      { root: home.root, options, chains, filters: createFilters({}), source, ...found },
+      routeReaders,
+    );
   } finally {
     await source?.close();
   }

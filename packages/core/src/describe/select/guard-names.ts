@@ -10,9 +10,10 @@ const ROUTES = [
   '^(?:message|event) pattern$|^grpc (?:stream )?(?:method|call)$',
   '(?:^| )(?:controller|resolver|gateway|route|router|endpoint)$',
 ];
+/** `@AdminTool` is the usual name of a mark that gives scopes, so there the word does not count. */
 const GUARDS = [
   '(?:^| )(?:o?auth(?!ors?\\b)|guard|permission|permit|requir|middleware|intercept|throttl|rate ?limit|restrict|protect)',
-  '(?:^| )(?:roles?|secured?|security|acl|rbac|scopes|policies|abilit(?:y|ies)|admins?|jwt|csrf)(?: |$)',
+  '(?:^| )(?:roles?|secured?|security|acl|rbac|scopes|policies|abilit(?:y|ies)|admins?(?! (?:tool|prompt)$)|jwt|csrf)(?: |$)',
   '(?:^| )(?:access control|logged in|api ?key)|^use(?: before| after|$)|^(?:hook|allow|can)$',
   '^deny(?: |$)|(?:^| )(?:privileg|can activate)|^(?:owner|staff|member)s? only$',
   '^(?:check|has|verify|ensure) (?:access|claims?|login|owner(?:ship)?|policy|scope|session|token)$',

@@ -19,7 +19,7 @@ function host(app: Fastify): InternalHost {
   const options = key && (Reflect.get(app, key) as Options);
   return {
     http: app.server,
-    start: async () => void (await app.ready()),
+    start: async () => app.ready(),
     parseQuery: options?.routerOptions?.querystringParser ?? options?.querystringParser,
     close: () => app.close(),
   };

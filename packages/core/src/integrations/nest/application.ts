@@ -115,7 +115,7 @@ export function nestHost(app: NestApplication): InternalHost {
     ...nestPipes(app),
     http: app.getHttpAdapter().getInstance(),
     server: app.getHttpServer(),
-    start: async () => void (app.isInitialized || (await app.init())),
+    start: async () => app.isInitialized || app.init(),
     routes: () => nestRoutes(app),
     close: () => app.close(),
   };

@@ -19,8 +19,8 @@ export class Account implements Cost {
   holds = 0;
   /** Requests that wait for room. */
   waiting = 0;
-  /** Goes up whenever a part of a long body arrives. */
-  received = 0;
+  /** Goes up whenever a part of a long body arrives, or a request that has waited is let in. */
+  progress = 0;
   /** The oldest comes first. Made on first use, since most accounts last for one quick call. */
   droppable: Record<Droppable, Set<Hold>> | undefined;
 

@@ -40,7 +40,7 @@ function createIntake(limits: ResolvedLimits, hold: Hold | undefined, refuse: (w
       if ((bytes += chunk.length) > limits.maxMessageBytes) return stop(messageTooLarge(limits));
       chunks.push(chunk);
       transfer.moved(chunk.length);
-      if (hold && chunk.length >= LONG_CHUNK) hold.account.received++;
+      if (hold && chunk.length >= LONG_CHUNK) hold.account.progress++;
       // A declared length has its room already. This counts a body that has none, or that comes in crumbs.
       const held = bytes + chunks.length * CHUNK_BYTES;
       if (!hold || held <= hold.bytes) return;

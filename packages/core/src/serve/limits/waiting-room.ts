@@ -3,7 +3,7 @@ import { AsyncResource } from 'node:async_hooks';
 import type { Account } from './hold.js';
 
 const WAIT_MS = 1000;
-/** While its caller's earlier bodies are arriving, work waits again in place of pushing them out. This often at most. */
+/** While its caller's earlier work is moving on, work waits again in place of pushing it out. This often at most. */
 const MAX_WAITS = 8;
 /** One caller gets half of these places. */
 const MAX_WAITING = 2048;
@@ -41,7 +41,7 @@ export function createWaitingRoom(): WaitingRoom {
     async wait(account, attempt) {
       if (account.waiting >= MAX_WAITING / 2 || waiters.size >= MAX_WAITING) return false;
       return new Promise((resolve) => {
-        let { received } = account;
+        let { progress } = account;
         let waits = 1;
         const end = (succeeded: boolean): void => {
           clearTimeout(timer);
@@ -51,12 +51,13 @@ export function createWaitingRoom(): WaitingRoom {
         };
         const admit = (): boolean => {
           if (!attempt(Infinity)) return false;
+          account.progress++;
           end(true);
           return true;
         };
         const timer = setTimeout(() => {
-          if (account.received === received || waits++ === MAX_WAITS) return end(attempt(0));
-          ({ received } = account);
+          if (account.progress === progress || waits++ === MAX_WAITS) return end(attempt(0));
+          ({ progress } = account);
           timer.refresh();
         }, WAIT_MS);
         account.waiting++;
