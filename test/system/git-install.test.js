@@ -39,7 +39,8 @@ describe('a fresh clone', function () {
 
     it('works as a library too', async () => {
       rmSync(join(app.dir, 'src/notes.ts'));
-      app.write(greeter());
+      const { dependencies } = JSON.parse(readFileSync(join(app.dir, 'package.json'), 'utf8'));
+      app.write(greeter({ dependencies }));
       await expectWorking(app);
     });
   });
