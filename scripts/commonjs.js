@@ -9,17 +9,20 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const LOADER = join(root, 'scripts/jest-require.cjs');
 
-function buildTwin(name) {
+/** `from` is the folder in `dist` that has the package's ES modules. */
+function buildTwin(name, from) {
   const [dist, twin] = [join(root, 'packages', name, 'dist'), join(root, 'packages', name, 'dist/commonjs')];
   const stamp = join(twin, 'package.json');
-  const inputs = [join(dist, '.tsbuildinfo'), LOADER, fileURLToPath(import.meta.url)];
+  const inputs = [join(dist, '.tsbuildinfo'), LOADER, join(root, 'scripts/bundle.js'), fileURLToPath(import.meta.url)];
   if (existsSync(stamp) && inputs.every((file) => statSync(file).mtimeMs < statSync(stamp).mtimeMs)) return;
   rmSync(twin, { recursive: true, force: true });
-  const options = `--module commonjs --moduleResolution bundler --verbatimModuleSyntax false --noCheck --composite false
-    --incremental false --tsBuildInfoFile null --declaration false --removeComments`.split(/\s+/);
+  const source = join(dist, from);
+  const paths = readdirSync(source, { recursive: true }).filter((each) => each.endsWith('.js'));
+  const options = `--ignoreConfig --allowJs --noCheck --noResolve --target es2023 --module commonjs --removeComments`;
+  const places = ['--rootDir', source, '--outDir', twin, ...paths];
   const tsc = join(root, 'node_modules/typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '-p', dirname(dist), '--outDir', twin, ...options], { stdio: 'inherit' });
-  for (const path of readdirSync(twin, { recursive: true }).filter((each) => each.endsWith('.js'))) {
+  execFileSync(process.execPath, [tsc, ...options.split(' '), ...places], { cwd: source, stdio: 'inherit' });
+  for (const path of paths) {
     const file = join(twin, path);
     const loader = `./${relative(dirname(file), join(twin, 'jest-require.cjs')).replaceAll(sep, '/')}`;
     const code = readFileSync(file, 'utf8').replaceAll('import.meta.url', '__filename');
@@ -37,5 +40,6 @@ function writeOutsideLoader(name) {
   writeFileSync(join(dist, 'index.d.cts'), `export * from './index.js';\n`);
 }
 
-for (const name of ['core', 'parsers-decorators']) buildTwin(name);
+buildTwin('core', 'bundle');
+buildTwin('parsers-decorators', '.');
 for (const name of ['bridge', 'login', 'redis']) writeOutsideLoader(name);

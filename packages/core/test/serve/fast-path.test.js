@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { McpServer } from '@modelcontextprotocol/server';
+import { isSpecType, McpServer, RELATED_TASK_META_KEY } from '@modelcontextprotocol/server';
 import { ProxyTracerProvider, trace } from '@opentelemetry/api';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { onCleanup, until } from '../../../../test/support/lifetime.js';
 import { projectAt } from '../../../../test/support/project.js';
+import { isSurelyValid } from '../../dist/serve/fast-path/plain-request.js';
 import { callOf, LEGACY, messageOf, messagesIn, MODERN, openCounter, requestOf } from '../support/counter.js';
 import { captureStderr } from '../support/stderr.js';
 
@@ -92,6 +93,25 @@ describe("the short cuts past the SDK's own way", () => {
       const { headers } = await app.fetch(callOf('ping', {}, { era: LEGACY }));
       expect([headers.get('content-type'), bySdk.type]).to.deep.equal(['application/json', 'text/event-stream']);
     }));
+
+  it("take no message unchecked that the SDK's schema refuses", () => {
+    const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 5 }, fc.jsonValue({ maxDepth: 1 }));
+    const some = (keys) => fc.record(keys, { requiredKeys: [] });
+    const odd = fc.jsonValue({ maxDepth: 1 });
+    const _meta = mostly(some({ progressToken: odd, [RELATED_TASK_META_KEY]: odd, other: odd }));
+    const messages = fc.record(
+      {
+        jsonrpc: mostly(fc.constant('2.0')),
+        id: mostly(fc.nat()),
+        method: mostly(fc.string()),
+        params: mostly(some({ _meta, name: odd })),
+      },
+      { requiredKeys: ['jsonrpc', 'id', 'method'] },
+    );
+    const taken = fc.sample(messages, { seed: 20, numRuns: 2000 }).filter(isSurelyValid);
+    expect(taken.length).to.be.above(200);
+    expect(taken.filter((message) => !isSpecType.JSONRPCMessage(message))).to.deep.equal([]);
+  });
 
   it('leave a request whose outside is wrong to the SDK', async () => {
     const good = messageOf('tools/call', { name: 'ping' }, { era: LEGACY });

@@ -5,7 +5,6 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { isRecord } from '../../api/json.js';
 import type { Era } from '../../call/registry.js';
 import { isTracing } from '../telemetry/trace.js';
 import { MODERN_VERSION, type Origin } from '../dispatch/exchange.js';
@@ -13,6 +12,7 @@ import { installHandlers, serverArguments, type ServerParts } from '../sdk-serve
 import type { HttpResponse, HttpRequest } from '../http/request.js';
 import { acceptsOnlyJson } from '../http/sdk-answer.js';
 import { PendingCall } from './pending-call.js';
+import { isPlainRequest } from './plain-request.js';
 import { LeanServer, pinVersion, requestEntry } from './sdk-internals.js';
 
 /** A silent stream gets a comment at every second tick, which is as often as the SDK sends one. */
@@ -29,17 +29,6 @@ export type HttpFastPath = (
 interface Lane {
   enter(request: JSONRPCRequest): void;
   cancel(requestId: number): void;
-}
-
-/** Whether a request's outside is beyond doubt. The SDK checks its `params`, and a fault there ends the fast path. */
-function isPlainRequest(message: unknown): message is JSONRPCRequest {
-  if (!isRecord(message)) return false;
-  const { jsonrpc, id, method, params } = message;
-  if (jsonrpc !== '2.0' || typeof method !== 'string' || !(typeof id === 'string' || Number.isSafeInteger(id)))
-    return false;
-  return params === undefined
-    ? Object.keys(message).length === 3
-    : isRecord(params) && Object.keys(message).length === 4;
 }
 
 /** The era of a request whose headers are beyond doubt. Any other is left to the SDK's handler to judge. */

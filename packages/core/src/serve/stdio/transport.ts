@@ -9,6 +9,7 @@ import { logFailure } from '../telemetry/failure-log.js';
 import { dropNullArguments } from '../null-arguments.js';
 import { parseMessage } from '../parse-message.js';
 import { requestIdOf } from '../request-id.js';
+import { isSurelyValid } from '../fast-path/plain-request.js';
 import { wireText } from '../fast-path/wire-text.js';
 import { BATCH_VERSION, createBatches } from './batches.js';
 import { createInbox } from './inbox.js';
@@ -51,7 +52,8 @@ export function createStdioTransport(limits: ResolvedLimits, onEnd: () => void, 
   }
 
   function checked(message: unknown): JSONRPCMessage[] {
-    if (!isSpecType.JSONRPCMessage(message)) return refuse('That is not a JSON-RPC message.', [message]);
+    if (!isSurelyValid(message) && !isSpecType.JSONRPCMessage(message))
+      return refuse('That is not a JSON-RPC message.', [message]);
     dropNullArguments(message);
     return [message];
   }
