@@ -7,14 +7,15 @@ import { optionsSchema } from './schema.js';
 /** Where the key at a path was written. */
 export type Locate = (path: PropertyKey[]) => Problem['location'];
 
-function keysAt(root: z.ZodObject, path: PropertyKey[]): string[] {
-  if (path[0] === 'plugins') return ['from', 'options'];
-  let schema: z.ZodType = root;
-  for (const key of path) {
-    const member: z.ZodType = (schema as z.ZodObject).shape[key as string];
-    schema = member instanceof z.ZodOptional ? (member.unwrap() as z.ZodType) : member;
-  }
-  return Object.keys((schema as z.ZodObject).shape).filter((key) => key !== '$schema');
+/** The keys that the object at `path` may have. In a union, that is its one member which is an object. */
+function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
+  if (schema instanceof z.ZodOptional) return keysAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((member) => keysAt(member, path));
+  if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
+  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, path.slice(1));
+  if (!(schema instanceof z.ZodObject)) return [];
+  if (path.length > 0) return keysAt(schema.shape[path[0] as string], path.slice(1));
+  return Object.keys(schema.shape).filter((key) => key !== '$schema');
 }
 
 export function unknownKey(path: PropertyKey[], known: string[], locate: Locate): Problem {
