@@ -48,8 +48,9 @@ async function compare(label, config, transport, times) {
   const names = Object.keys(sides);
   for (const name of names) await cpuOf(sides[name], 30 * times);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const name of [...names.slice(round % 3), ...names.slice(0, round % 3)])
-      costs[name].push(await cpuOf(sides[name], times));
+    const order = [...names.slice(round % 3), ...names.slice(0, round % 3)];
+    // Each side follows each other one equally often, since it pays for collecting that one's garbage.
+    for (const name of round % 2 ? order : order.toReversed()) costs[name].push(await cpuOf(sides[name], times));
   }
   report(`${label}: the bare client takes ${mean(costs.bare).toFixed(0)} µs of CPU a call`);
   for (const name of names.slice(1)) {

@@ -66,6 +66,10 @@ const hostile = new Worker(path('soak/hostile.js'), { workerData: { url } });
 await sendAll(calls);
 hostile.postMessage('stop');
 const [abuses] = await once(hostile, 'message');
+// Node stops reading a connection that is flooded with requests, and so misses its reset. The server then closes it
+// when its answers have not been read for 30 s.
+const patience = performance.now() + 45_000;
+while ((await measure()).tally.stillWaiting > 0 && performance.now() < patience);
 const { heap, tally } = await measure();
 const growth = heap / early.heap - 1;
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(2)} MiB`;

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { createMcpApp } from '@class2mcp/core';
@@ -66,7 +67,9 @@ export class Lines {
       for (const _ of range(RUNS)) times.push(await cpuMs(name, lines));
       row[`${name}, CPU ms`] = Number(median(times).toFixed(1));
     }
-    const idle = globalThis.liveHeap();
+    // In a later turn, by when nothing holds the last call's result.
+    await setImmediate();
+    const idle = await call('heap', []);
     row['live heap in the method, MB'] = Number((((await call('heap', lines)) - idle) / 1e6).toFixed(1));
     rows.push(row);
   }

@@ -58,6 +58,12 @@ console.log(JSON.stringify(reports));`,
     it(`${id} says nothing of code that does not use its standard`, () => {
       expect(reports[id].bare).to.deep.equal({ run: { parameters: {} } });
     });
+    it(`${id} does not ask for the schema of such a property, which for an entity is that of its graph`, async () => {
+      const { default: parser } = await import(plugins[id]);
+      const property = { kind: 'property', direction: 'input', name: 'next', owner: class {}, decorators: [] };
+      Object.defineProperty(property, 'schema', { get: () => expect.fail('It read the schema.') });
+      expect(parser.parseParameter?.(property)).to.equal(undefined);
+    });
     it(`${id} gives well-formed answers for code that does, and the same ones each time`, () => {
       expect(reports[id].first).to.have.property('run').that.is.not.deep.equal({ parameters: {} });
       expect(reports[id].second).to.deep.equal(reports[id].first);

@@ -42,6 +42,19 @@ describe('the budget', () => {
       expect(outcomes).to.deep.equal(['in', 'maxHeldBytes']);
     }));
 
+  it('gives no room to work whose caller has gone while it waited', () =>
+    withFakeClock(async (pass) => {
+      const budget = budgetOf();
+      const first = budget.tryTake(ann, bytes(500));
+      let hangUp;
+      const waiting = budget.grow(budget.open(ann), bytes(400), (listener) => (hangUp = listener));
+      hangUp();
+      first.release();
+      expect(await waiting.catch((error) => error.name)).to.equal('LimitExceeded');
+      await pass(1000);
+      expect(budget.held.bytes).to.equal(0);
+    }));
+
   it('refuses at once what could never fit', () => {
     const budget = budgetOf();
     expect(() => budget.grow(budget.open(ann), bytes(501))).to.throw(/limit is 500.*limits\.maxHeldBytes/);

@@ -31,10 +31,13 @@ function fitting(said: JsonSchema, declared: JsonSchema): JsonSchema | undefined
 }
 
 /** A transform that splits a text makes the object from it, so the text is what is sent. */
-function parseProperty({ owner, name, direction, schema }: ParameterInfo): ParameterFacts | undefined {
+function parseProperty(info: ParameterInfo): ParameterFacts | undefined {
+  const { owner, name, direction } = info;
   const storage = direction === 'input' && owner && storageOf(owner);
   const code = storage && readClassRules(storage, owner, direction).property(name).transformSource;
   if (!code || styleOfCode(code)?.as !== 'joined') return undefined;
+  // Not earlier: an entity's schema is that of its whole graph, and is made when it is read.
+  const { schema } = info;
   const members = (schema['anyOf'] as JsonSchema[] | undefined) ?? [schema];
   const isObject = members.some((member) => member['type'] === 'object' || '$ref' in member);
   return isObject ? { wire: { type: 'string' } } : undefined;

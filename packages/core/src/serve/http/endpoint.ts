@@ -106,6 +106,7 @@ export function createEndpoint(parts: ServerParts, { gate, closed }: EndpointOpt
       const room = budget.grow(
         hold,
         request.method === 'GET' ? { calls: 1, bytes: REQUEST_BYTES } : { calls: callsIn(message), bytes: 0 },
+        request.onGone,
       );
       if (room) await room;
       const version = request.header('mcp-protocol-version') ?? undefined;
@@ -130,7 +131,7 @@ export function createEndpoint(parts: ServerParts, { gate, closed }: EndpointOpt
   async function admitStranger(request: HttpRequest): Promise<Admission> {
     const address = addressOf(request.peer, request.header('x-forwarded-for'), trustProxy);
     const hold = (request.hold = budget.open(callerOf(undefined, address)));
-    const room = budget.grow(hold, { calls: 0, bytes: REQUEST_BYTES });
+    const room = budget.grow(hold, { calls: 0, bytes: REQUEST_BYTES }, request.onGone);
     if (room) await room;
     const admission = await gate.admit(request);
     if (!admission.reply) hold.release();

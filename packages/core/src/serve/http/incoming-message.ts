@@ -18,7 +18,11 @@ export async function readMessage(request: HttpRequest, { budget, limits }: Serv
   const hold = request.hold!;
   const declared = Number(request.header('content-length')) || 0;
   if (declared > limits.maxMessageBytes) throw messageTooLarge(limits);
-  const roomToRead = budget.grow(hold, { calls: 0, bytes: REQUEST_BYTES + declared * BYTES_PER_CHARACTER });
+  const roomToRead = budget.grow(
+    hold,
+    { calls: 0, bytes: REQUEST_BYTES + declared * BYTES_PER_CHARACTER },
+    request.onGone,
+  );
   if (roomToRead) await roomToRead;
 
   const body = (await request.body(limits)) ?? '';
@@ -26,7 +30,7 @@ export async function readMessage(request: HttpRequest, { budget, limits }: Serv
   if (isText) checkMessageDepth(body, limits);
   else checkParsedDepth(body.parsed, limits);
   const bytes = REQUEST_BYTES + messageCost(isText ? body : (JSON.stringify(body.parsed) ?? '')) - hold.bytes;
-  const roomToParse = bytes > 0 ? budget.grow(hold, { calls: 0, bytes }) : undefined;
+  const roomToParse = bytes > 0 ? budget.grow(hold, { calls: 0, bytes }, request.onGone) : undefined;
   if (roomToParse) await roomToParse;
 
   try {

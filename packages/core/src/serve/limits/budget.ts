@@ -3,7 +3,7 @@ import type { Caller } from '../access/caller.js';
 import { Account, type Cost, Hold, type Ledger } from './hold.js';
 import { Busy, LimitExceeded, type ResolvedLimits } from './limits.js';
 import { dropExcess, makeRoom } from './make-room.js';
-import { createWaitingRoom } from './waiting-room.js';
+import { createWaitingRoom, type OnGone } from './waiting-room.js';
 
 /** A transfer that has not moved for this long is dropped for new work at once. Otherwise that work waits first. */
 const STALE_MS = 3000;
@@ -16,10 +16,10 @@ export interface Budget {
   /** Adds `cost` to a hold if there is room now. */
   tryGrow(hold: Hold, cost: Cost): boolean;
   /**
-   * Adds `cost` to a hold: at once, or else it gives a promise and waits briefly. Rejects with `Busy`. Throws
-   * `LimitExceeded` if the hold could never be that large.
+   * Adds `cost` to a hold: at once, or else it gives a promise and waits briefly. Rejects with `Busy`, at once if
+   * the caller goes. Throws `LimitExceeded` if the hold could never be that large.
    */
-  grow(hold: Hold, cost: Cost): Promise<void> | undefined;
+  grow(hold: Hold, cost: Cost, onGone?: OnGone): Promise<void> | undefined;
   /** Throws `LimitExceeded` if a new hold of this caller could never grow by `cost`. */
   assertPossible(caller: Caller, cost: Cost): void;
   /** A new hold, if there is room now. */
@@ -93,18 +93,18 @@ export function createBudget({ maxCalls, maxHeldBytes, reserveBytes }: ResolvedL
     throw new LimitExceeded('maxHeldBytes', message);
   }
 
-  async function wait(hold: Hold, cost: Cost): Promise<void> {
-    if (await waitingRoom.wait(hold.account, (minAgeMs) => addOrReserve(hold, cost, minAgeMs))) return;
+  async function wait(hold: Hold, cost: Cost, onGone: OnGone | undefined): Promise<void> {
+    if (await waitingRoom.wait(hold.account, (minAgeMs) => addOrReserve(hold, cost, minAgeMs), onGone)) return;
     throw new Busy([hold.account, total].some((each) => each.shortOf(cost).calls > 0) ? 'maxCalls' : 'maxHeldBytes');
   }
 
   return {
     open,
     tryGrow: (hold, cost) => addOrReserve(hold, cost, STALE_MS),
-    grow(hold, cost) {
+    grow(hold, cost, onGone) {
       if (addOrReserve(hold, cost, STALE_MS)) return undefined;
       assertWithin(hold.account.max, cost, hold.bytes);
-      return wait(hold, cost);
+      return wait(hold, cost, onGone);
     },
     assertPossible: ({ local }, cost) => assertWithin(local ? whole : half, cost),
     tryTake: (caller, cost) => take(caller, cost, STALE_MS),

@@ -11,9 +11,12 @@ const MAX_WAITING = 2048;
 /** Takes the room if it is there, or can be had by dropping transfers that have not moved for `minAgeMs`. */
 export type Attempt = (minAgeMs: number) => boolean;
 
+/** Calls `listener` if the caller goes away. */
+export type OnGone = (listener: () => void) => void;
+
 export interface WaitingRoom {
   /** Resolves to whether an attempt succeeded. The last one drops whatever can be dropped. */
-  wait(account: Account, attempt: Attempt): Promise<boolean>;
+  wait(account: Account, attempt: Attempt, onGone?: OnGone): Promise<boolean>;
   /** Room has been freed. */
   freed(): void;
   onFreed(this: void, listener: () => void): () => void;
@@ -38,14 +41,14 @@ export function createWaitingRoom(): WaitingRoom {
   }
 
   return {
-    async wait(account, attempt) {
+    async wait(account, attempt, onGone) {
       if (account.waiting >= MAX_WAITING / 2 || waiters.size >= MAX_WAITING) return false;
       return new Promise((resolve) => {
         let { progress } = account;
         let waits = 1;
         const end = (succeeded: boolean): void => {
+          if (!waiters.delete(admit)) return;
           clearTimeout(timer);
-          waiters.delete(admit);
           account.waiting--;
           resolve(succeeded);
         };
@@ -62,6 +65,7 @@ export function createWaitingRoom(): WaitingRoom {
         }, WAIT_MS);
         account.waiting++;
         waiters.add(admit);
+        onGone?.(() => end(false));
       });
     },
     freed() {
