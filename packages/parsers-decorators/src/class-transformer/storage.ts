@@ -4,16 +4,18 @@ import { loadedModules } from '../loaded-modules.js';
 
 const STORAGE_FILE = /[\\/]class-transformer[\\/](cjs[\\/])?storage\.js$/;
 
+const storages = loadedModules(STORAGE_FILE, (modules: { defaultMetadataStorage?: TransformerStorage }[]) =>
+  modules.flatMap(({ defaultMetadataStorage }) => defaultMetadataStorage ?? []),
+);
+
 const found = new WeakMap<Class, TransformerStorage | undefined>();
 
 /** The registry that knows a class, if it can be read. Each copy of the library has its own, and the class's has run. */
 export function storageOf(owner: Class): TransformerStorage | undefined {
   if (!found.has(owner)) {
-    const modules = loadedModules(STORAGE_FILE) as { defaultMetadataStorage?: TransformerStorage }[];
-    const storages = modules.flatMap(({ defaultMetadataStorage }) => defaultMetadataStorage ?? []);
     found.set(
       owner,
-      storages.find((storage) => !missingMember(storage) && isKnownToTransformer(storage, owner)),
+      storages().find((storage) => !missingMember(storage) && isKnownToTransformer(storage, owner)),
     );
   }
   return found.get(owner);

@@ -15,7 +15,7 @@ function defined(schema: JsonSchema): JsonSchema {
 
 function asJson(value: unknown): unknown {
   try {
-    return JSON.parse(JSON.stringify(value));
+    return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
   } catch {
     return undefined;
   }

@@ -100,7 +100,6 @@ export function registryOf(library: object | undefined): Registry | undefined {
   };
 
   const ruleOf = (metadata: Metadata): Rule => ({
-    ...kindOf(metadata),
     property: metadata.propertyName,
     args: metadata.constraints ?? [],
     each: metadata.each ?? false,
@@ -108,6 +107,7 @@ export function registryOf(library: object | undefined): Registry | undefined {
     grouped: Boolean(metadata.groups?.length) && !metadata.always,
     message: typeof metadata.message === 'string' ? metadata.message : undefined,
     metadata,
+    ...kindOf(metadata),
   });
 
   return {
