@@ -17,6 +17,8 @@ import { TASK_METHODS } from './tasks/capability.js';
 import type { Store } from '../api/store.js';
 import type { Budget } from './limits/budget.js';
 import type { ResolvedLimits } from './limits/limits.js';
+import { type CallHandler, shortenPlainCalls } from './fast-path/plain-call.js';
+import { LeanServer } from './fast-path/sdk-internals.js';
 import { isTracing } from './telemetry/trace.js';
 import type { AppOptions } from './contract.js';
 import type { Dispatcher, Method } from './dispatch/dispatcher.js';
@@ -101,14 +103,15 @@ function installTaskHandlers(server: Server, dispatcher: Dispatcher, originOf: O
 export function installHandlers(server: Server, { dispatcher, capabilities }: ServerParts, originOf: OriginOf): Server {
   for (const feature of featuresOf(capabilities)) {
     for (const method of METHODS[feature]) {
-      server.setRequestHandler(method as RequestMethod, ({ params }, context) => {
+      const answer: CallHandler = (params, context) => {
         const exchange = exchangeOf(server, context, originOf(context));
         exchange.servesTasks = capabilities.extensions !== undefined;
-        const answer = dispatcher.answer(method, params, exchange);
-        return (
-          method === 'tools/call' && exchange.era === 'modern' ? answer.then(withRoomForStamps) : answer
-        ) as never;
-      });
+        const result = dispatcher.answer(method, params as never, exchange);
+        return method === 'tools/call' && exchange.era === 'modern' ? result.then(withRoomForStamps) : result;
+      };
+      const handler =
+        method === 'tools/call' && server instanceof LeanServer ? shortenPlainCalls(server, answer) : answer;
+      server.setRequestHandler(method as RequestMethod, ({ params }, context) => handler(params, context) as never);
     }
   }
   if (capabilities.extensions) installTaskHandlers(server, dispatcher, originOf);

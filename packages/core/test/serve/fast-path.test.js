@@ -20,6 +20,14 @@ const REQUESTS = [
   call('page', { size: 300_000 }),
   call('page', { size: -1 }),
   call('half'),
+  ...[{ text: 1 }, { text: 'a', annotations: 1 }, { text: 'a', unknown: 1 }, { type: 'none' }].map((block) =>
+    call('echo', { result: { content: [{ type: 'text', ...block }] } }),
+  ),
+  ...[{ isError: 'yes' }, { structuredContent: [1] }, { _meta: { mine: 1 } }, { content: [] }].map((more) =>
+    call('echo', { result: { content: [{ type: 'text', text: 'a' }], ...more } }),
+  ),
+  call('sum', JSON.parse('{ "__proto__": { "a": 1 }, "b": 2 }')),
+  ['tools/call', { name: 'ping', task: 1 }],
   call('decline'),
   call('absent'),
   call('report'),
@@ -113,6 +121,13 @@ describe("the short cuts past the SDK's own way", () => {
     expect(taken.filter((message) => !isSpecType.JSONRPCMessage(message))).to.deep.equal([]);
   });
 
+  it('run a method once when its result goes on to be checked', async () => {
+    for (const runs of ['1', '2']) {
+      const [{ result }] = await messagesIn(await app.fetch(callOf('count', {})));
+      expect(result.content[1].text).to.equal(runs);
+    }
+  });
+
   it('leave a request whose outside is wrong to the SDK', async () => {
     const good = messageOf('tools/call', { name: 'ping' }, { era: LEGACY });
     const faults = [{ jsonrpc: '1.0' }, { id: 1.5 }, { id: null }, { more: 1 }, { params: [] }];
@@ -132,7 +147,7 @@ describe("the short cuts past the SDK's own way", () => {
       .and.not.to.match(/\\ud83d|"progress":2/);
   });
 
-  for (const member of [undefined, '_negotiatedProtocolVersion', '_onrequest', 'buildContext']) {
+  for (const member of [undefined, '_negotiatedProtocolVersion', '_onrequest', 'buildContext', 'use']) {
     it(`answer over HTTP and stdio as the SDK does${member ? `, once its ${member} is renamed` : ''}`, async () => {
       const { server, heard, send } = await startProcess(...(member ? [member] : []));
       expect(server.stderr.includes('renamed')).to.equal(member !== undefined);

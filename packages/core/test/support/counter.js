@@ -10,10 +10,13 @@ const tenant = new AsyncLocalStorage();
 /** `waiting` has the function that ends each call of `wait` that is running. That method ignores its signal. */
 export function openCounter(options) {
   const waiting = [];
+  let runs = 0;
   const methods = {
     ping: () => say('pong'),
     sum: ({ a, b }) => ({ ...say(JSON.stringify({ sum: a + b })), structuredContent: { sum: a + b } }),
     page: ({ size }) => say('a'.repeat(size)),
+    echo: ({ result }) => result,
+    count: () => ({ content: [...say('Runs:').content, ...say(String(++runs)).content] }),
     half: () => say('😀'.slice(0, 1)),
     decline: () => ({ ...say('No.'), isError: true }),
     wait: () => new Promise((resolve) => waiting.push(() => resolve(say('waited')))),
