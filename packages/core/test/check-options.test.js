@@ -39,7 +39,7 @@ describe('the check of the options', () => {
   ]) {
     it(`suggests the nearest for ${path.join('.')}`, () => {
       expect(() => checkOptions(withValue(path, 1))).to.throw(
-        new RegExp(`no option "${path.join('.')}".*\\n.*Did you mean "${nearest}"`),
+        new RegExp(`no option "${path.join('.')}".*\\n.*Did you mean "${String(nearest)}"`),
       );
     });
   }

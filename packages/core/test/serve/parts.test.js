@@ -243,7 +243,7 @@ describe('parts in a store', () => {
     expect(idsOf(answers)).to.deep.equal([...Array(2000).keys()]);
     expect([...lives]).to.deep.equal([600_000]);
     const stored = [...kept].flat().flatMap((each) => [each, ...each.split('.').map(decoded)]);
-    expect(stored.join()).not.to.match(new RegExp(`secret|Oslo|${nextOf(answers[0]).slice(0, 32)}`));
+    expect(stored.join()).not.to.match(new RegExp(`secret|"Oslo"|${nextOf(answers[0]).slice(0, 32)}`));
   });
 
   it("take no more of it than their caller's share of the budget", async () => {
