@@ -22,8 +22,7 @@ const TYPES = {
     McpArgOptions McpToolOptions MethodFacts MethodInfo Middleware ParameterFacts ParameterInfo Parser Route RouteInput
     Runtime Source StandardSchema`,
   '@class2mcp/bridge': 'Bridge BridgeOptions FunctionFormat Lifecycle Model ServerConfig',
-  '@class2mcp/redis': 'RedisTasksOptions',
-  '@class2mcp/login': 'App AppResponse Credential LoginOptions',
+  '@class2mcp/login': 'AppResponse LoginOptions',
 };
 
 function declaredBy(specifier) {

@@ -1,2 +1,2 @@
 export { login } from './login.js';
-export type { App, AppResponse, Credential, LoginOptions } from './options.js';
+export type { AppResponse, LoginOptions } from './options.js';

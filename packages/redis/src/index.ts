@@ -1,2 +1,2 @@
 export { redisStore } from './redis-store.js';
-export { redisTasks, type RedisTasksOptions } from './redis-tasks.js';
+export { redisTasks } from './redis-tasks.js';
